@@ -40,6 +40,7 @@ def add(entry: dict[str, Any], members: dict[str, Member]) -> Ticket:
         priority=entry.get("priority", "medium"),
         summary="Sample history: this ticket did not go through the agents.",
         created_at=opened,
+        is_sample=True,
     )
     staff = members["hr" if entry["queue"] == Queue.HR else "it"]
     for name in entry.get("tags", ()):

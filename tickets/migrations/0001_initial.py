@@ -92,6 +92,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "is_sample",
+                    models.BooleanField(default=False, help_text="Made up by the demo. Nobody asked for it."),
+                ),
+                (
                     "overheard_as",
                     models.CharField(
                         blank=True,

@@ -77,6 +77,7 @@ class Ticket(TenantModel):
     )
     channel = models.CharField(max_length=8, choices=Channel, default=Channel.PORTAL)
     unverified = models.BooleanField(default=False, help_text="Some of the requester's words came by mail.")
+    is_sample = models.BooleanField(default=False, help_text="Made up by the demo. Nobody asked for it.")
     overheard_as = models.CharField(
         max_length=16,
         choices=Overheard,
