@@ -9,7 +9,7 @@ from neuradesk.documents.tables import Record, Table, markdown_row, markdown_tab
 from neuradesk.documents.types import Document
 
 
-def _place(table: Table, record: Record) -> Place:
+def place_of(table: Table, record: Record) -> Place:
     if not table.sheet:
         return Row(number=record.number)
     from openpyxl.utils import get_column_letter
@@ -33,8 +33,8 @@ def read(source: str, data: bytes) -> Iterator[Document]:
         if len(tables) > 1:
             body.heading(table.sheet)
         for record in table.titles:
-            body.add(" ".join(filter(None, _cells(record))), _place(table, record))
-        body.add(markdown_table([_cells(table.header)]), _place(table, table.header))
+            body.add(" ".join(filter(None, _cells(record))), place_of(table, record))
+        body.add(markdown_table([_cells(table.header)]), place_of(table, table.header))
         for record in table.rows:
-            body.add(markdown_row(_cells(record)), _place(table, record), gap=False)
+            body.add(markdown_row(_cells(record)), place_of(table, record), gap=False)
     yield body.document(source)

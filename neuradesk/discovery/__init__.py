@@ -1,0 +1,1 @@
+"""Finds what to automate next, in files and tickets."""

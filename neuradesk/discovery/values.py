@@ -1,0 +1,200 @@
+"""What discovery reads, what one file yields, and the blueprint. All of it is stored as JSON."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from neuradesk.documents.locators import Locator
+
+TICKETS = "(tickets)"  # Stands for a file's name. Its locators are rows, numbered as the tickets are.
+
+Where = Annotated[Locator, Field(discriminator="kind")]
+Shape = Literal["records", "mail", "transcript", "prose"]
+PainKind = Literal["recurring", "complaint", "wait", "manual", "frequency", "duration"]
+Measure = Literal["frequency", "minutes", "wait"]  # times a month; minutes of work; days of waiting
+InputName = Literal["frequency", "minutes", "rate", "share", "effort"]
+
+
+class Value(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+
+class Passage(Value):
+    """What a locator resolves to. A quote is a part of `text`, character for character."""
+
+    locator: Where
+    text: str  # without markup; a record has a "name: value" line for each of its fields
+    heading: str = ""  # or a mail's subject
+    fields: dict[str, str] = {}  # of a record
+
+
+class Parsed(Value):
+    file: str
+    title: str = ""
+    shape: Shape
+    passages: list[Passage]
+
+
+class Source(Value):
+    file: str
+    locator: Where
+    quote: str
+
+
+class Rows(Value):
+    """Passages of one file."""
+
+    file: str
+    locators: list[Where]
+    column: str = ""  # the field that is measured, if one is
+
+
+class Figure(Value):
+    """A number that no source states. `figures.recompute` works it out again from the passages."""
+
+    value: float
+    how: Literal["count", "distinct", "days_spanned", "median_minutes"]
+    over: list[Rows]
+
+
+class Claim(Value):
+    """Each number in `text` is in a quote, or is the value of one of `figures`."""
+
+    text: str
+    sources: list[Source] = []
+    figures: list[Figure] = []
+
+
+class Quantity(Value):
+    """What a source states, as in "two weeks", in the measure's own unit."""
+
+    measure: Measure
+    value: float
+    words: str  # as they stand in the quote
+
+
+class Workflow(Claim):
+    title: str
+    steps: list[Claim] = []
+    actors: list[str] = []
+    systems: list[str] = []
+
+
+class Pain(Claim):
+    kind: PainKind
+    title: str  # the work that it is about
+    quantities: list[Quantity] = []
+    owner: str = ""  # who is said to own that work
+
+
+class Lead(Claim):
+    company: str = ""
+
+
+class Group(Value):
+    """Requests in one file that ask for the same. Even one is kept, since other files may have more."""
+
+    title: str
+    sources: list[Source]  # the most typical, which also gave the title, first
+    rows: Rows
+    ids: list[str]  # a digest for each row, the same wherever that very record is met again
+    wordings: list[str]  # a digest of each row's words
+    minutes: list[float | None] = []  # of each row, where the file has a column for it
+    vector: str  # what they mean, as base64 of int8
+    alert: bool = False  # sent by a machine
+    kind: str = "unclear"  # intake's
+
+
+class Findings(Value):
+    """What one file yields."""
+
+    file: str
+    digest: str = ""  # of its words, to tell the same file under two names
+    workflows: list[Workflow] = []
+    pains: list[Pain] = []
+    leads: list[Lead] = []
+    groups: list[Group] = []
+    period: Claim | None = None  # what its dates span
+    minutes_column: str = ""
+    notes: list[str] = []  # what was left out, and why
+
+    @property
+    def nothing_found(self) -> bool:
+        return not (self.workflows or self.pains or self.leads or self.groups)
+
+
+class Assumptions(Value):
+    """What is taken where no source says."""
+
+    rate: float = Field(default=50, ge=0)  # an hour
+    currency: str = "USD"
+    minutes: float = Field(default=15, ge=0)
+    minutes_by_category: dict[str, float] = {}
+    months: float = Field(default=12, gt=0)  # that requests with no dates are taken to span
+
+
+class Input(Claim):
+    """One term of the return's formula. `text` says where its value comes from."""
+
+    name: InputName
+    value: float = Field(ge=0)
+    basis: Literal["cited", "assumed", "edited"]
+
+
+class Return(Value):
+    formula: str  # with the values filled in
+    hours_a_month: float
+    saving_a_year: float
+    cost: float
+    net: float  # in the first year; opportunities are ranked by it
+    payback_months: float | None
+
+
+class Handling(Value):
+    """How the desk can take the work over, with the values to prefill."""
+
+    way: Literal["operation", "request_type", "article", "none"]
+    why: str
+    operation: str = ""  # its name in the catalogue
+    name: str = ""  # of the request type, or the article's title
+    examples: list[str] = []  # of the request type; quotes of the opportunity's sources
+    body: str = ""  # of the article
+
+
+class Opportunity(Claim):
+    key: str  # the same when the same files are read again
+    title: str
+    category: str = "unknown"
+    alert: bool = False
+    inputs: list[Input]
+    returns: Return
+    handling: Handling
+    steps: list[str] = []  # to take it on
+
+
+class Bottleneck(Claim):
+    title: str
+    kind: PainKind
+
+
+class Disagreement(Claim):
+    """`sources` holds both sides."""
+
+    title: str
+    about: Measure | Literal["owner"]
+
+
+class Blueprint(Value):
+    assumptions: Assumptions = Assumptions()
+    opportunities: list[Opportunity] = []  # best return first
+    fastest_win: str = ""  # the key of the opportunity that pays back soonest
+    workflows: list[Workflow] = []
+    bottlenecks: list[Bottleneck] = []
+    disagreements: list[Disagreement] = []
+    leads: list[Lead] = []
+    nothing_found: list[str] = []  # files
+    notes: list[str] = []
+
+    @property
+    def win(self) -> Opportunity | None:
+        return next((each for each in self.opportunities if each.key == self.fastest_win), None)
