@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import Any
 
 import structlog
@@ -75,7 +76,8 @@ class Chain:
     """Local steps take milliseconds, so they are saved together: at the end, or before a slow one."""
 
     def __init__(self, run: Run, event: Event) -> None:
-        self.lane, self.errand = LANES.get(event.kind, Lane.TICKETS), consulting.errand(event)
+        self.lane, self.run_id = LANES.get(event.kind, Lane.TICKETS), run.pk
+        self.errand = consulting.errand(event, run.pk, "")
         self.ticket, self.steps = run.ticket, Steps(run)
         self.requester, self.private = run.ticket.requester, run.ticket.confidential
         self.request = reading.request_of(run.ticket)
@@ -211,7 +213,7 @@ class Chain:
         )
         with self._ending() as ticket:
             outcomes.hand_off(ticket, self.understanding, hand_off, private, plan.alongside)
-            consulting.ask_for_summary(ticket, self.understanding)
+            consulting.ask_for_summary(ticket, self.run_id, self.understanding)
 
     @contextmanager
     def _ending(self) -> Iterator[Ticket]:
@@ -232,7 +234,7 @@ class Chain:
                 events.record(CONSULTING, ticket.pk, run=ticket.live_run)
             raise Moved
         try:
-            return self.steps.take(node, agent, self.errand, *context, **inputs)
+            return self.steps.take(node, agent, replace(self.errand, step=node), *context, **inputs)
         except StepFailed as failure:
             if failure.__cause__ and not isinstance(failure.__cause__, NoAnswer):
                 log.error("step failed", node=node, exc_info=failure.__cause__)

@@ -44,10 +44,10 @@ class Draft(BaseModel, frozen=True):
         return "{}\n\n*{}*".format(self.text, _("Written by AI from the articles cited."))
 
 
-def errand(event: Event, private: bool = False) -> Errand:
+def errand(event: Event, run: int | None, step: str, private: bool = False) -> Errand:
     """A job that stood long in line gets no time, so a backlog drains by the local path."""
     late = timezone.now() - event.created_at > LONGEST_IN_LINE
-    return Errand(event.subject, private, seconds=0 if late else settings.LLM_SECONDS)
+    return Errand(event.subject, private, seconds=0 if late else settings.LLM_SECONDS, run=run, step=step)
 
 
 def may_classify(request: Request, local: Understanding) -> bool:
@@ -91,11 +91,11 @@ def describe(picture: Attachment, errand: Errand) -> str:
     return ""
 
 
-def ask_for_summary(ticket: Ticket, understanding: Understanding | None) -> None:
+def ask_for_summary(ticket: Ticket, run: int, understanding: Understanding | None) -> None:
     """Call in the hand-off's transaction. What was flagged, or could not be read, goes to no model."""
     if (
         understanding
         and understanding.kind is not Kind.INJECTION
         and choosing.is_available(ticket.confidential)
     ):
-        events.record("handoff.made", ticket.pk)
+        events.record("handoff.made", ticket.pk, after_run=run)

@@ -18,7 +18,7 @@ from neuradesk.core.prepared import Prepared
 from neuradesk.core.text import MAX_TEXT
 from neuradesk.documents.types import Document, Unreadable
 from tickets import attachments, lifecycle, privacy
-from tickets.models import Attachment, Ticket
+from tickets.models import Attachment, Run, Ticket
 
 MAX_DOCUMENT_BYTES = 2 * 2**20  # A larger one is kept for staff, unread.
 PICTURE_CHARACTERS = 1_000
@@ -85,7 +85,8 @@ def read(event: Event) -> None:
         contents = _screened(_text_of(file))
         # A picture cannot be masked, so only one that OCR read and found harmless may go to a model.
         harmless = file.is_image and contents.text and contents == Contents(contents.text)
-        if harmless and (described := consulting.describe(file, consulting.errand(event))):
+        errand = consulting.errand(event, Run.latest_of(file.ticket_id), "picture")
+        if harmless and (described := consulting.describe(file, errand)):
             seen = _screened(described)
             contents = seen._replace(text=f"{contents.text}\n{_('Described by AI: %s') % seen.text}".strip())
         _keep(file, contents)

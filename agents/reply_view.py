@@ -15,7 +15,7 @@ from neuradesk.llm.client import Errand
 from neuradesk.llm.values import NoAnswer
 from tickets import suggesting
 from tickets.admin.page import worked_ticket
-from tickets.models import HiddenFrom
+from tickets.models import HiddenFrom, Run
 
 
 @require_POST
@@ -23,7 +23,8 @@ def write_reply(request: MemberRequest, pk: UUID) -> HttpResponse:
     ticket, suggestion = worked_ticket(request, pk), None
     question = suggesting.question_of(ticket)
     ticket.refresh_from_db(fields=["confidential"])  # A private reply makes it so as it is released.
-    errand = Errand(ticket.pk, ticket.confidential or HiddenFrom.objects.filter(ticket=ticket).exists())
+    private = ticket.confidential or HiddenFrom.objects.filter(ticket=ticket).exists()
+    errand = Errand(ticket.pk, private, run=Run.latest_of(ticket.pk), step="reply")
     with suppress(NoAnswer, ModelsUnavailable):
         passages = suggesting.passages_for(ticket, request.member)
         if passages and not screening.instructs(question):

@@ -38,8 +38,9 @@ def summarise(event: Event) -> None:
     # Read after the words: a private reply makes its ticket confidential as it is released.
     ticket.refresh_from_db(fields=["confidential"])
     private = ticket.confidential or HiddenFrom.objects.filter(ticket=ticket).exists()
+    errand = consulting.errand(event, event.facts.get("after_run"), "summary", private)
     with suppress(NoAnswer):
-        reply = engine.run(Summarise, "summarise", "fast", consulting.errand(event, private), messages=words)
+        reply = engine.run(Summarise, "summarise", "fast", errand, messages=words)
         text = " ".join(reply.summary.split())
         if 0 < len(text) <= LONGEST and not grounding.unsupported(text, [words], familiar()):
             _append(ticket, f"{label} {text}")

@@ -35,6 +35,8 @@ class Errand:
     private: bool = False
     seconds: float = field(default_factory=lambda: settings.LLM_SECONDS)
     started: float = field(default_factory=time.monotonic)
+    run: int | None = None  # With `step`, where its calls show in a trace.
+    step: str = ""
 
     @property
     def seconds_left(self) -> float:
@@ -54,7 +56,7 @@ def complete(prompt: Prompt, program: str, tier: Tier, errand: Errand) -> str:
             # A provider that hangs must leave time for the next.
             share = 1 if route.provider == routes[-1].provider else 0.5
             try:
-                return attempt(route, prompt, program, errand.subject, errand.seconds_left * share)
+                return attempt(route, prompt, program, errand, errand.seconds_left * share)
             except NoAnswer as error:
                 failure = error
                 if error.outcome == Outcome.TIMED_OUT:
@@ -62,9 +64,9 @@ def complete(prompt: Prompt, program: str, tier: Tier, errand: Errand) -> str:
     raise failure
 
 
-def attempt(route: Route, prompt: Prompt, program: str, subject: UUID | None, seconds: float) -> str:
+def attempt(route: Route, prompt: Prompt, program: str, errand: Errand, seconds: float) -> str:
     """One call, within the budget and on the record, whatever the breaker says."""
-    call, reply = ledger.reserve(route, prompt, program, subject), None
+    call, reply = ledger.reserve(route, prompt, program, errand.subject, errand.run, errand.step), None
     try:
         reply = wire.send(route, prompt, seconds)
         require_well_formed(reply, prompt)

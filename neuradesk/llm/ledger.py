@@ -36,12 +36,16 @@ def spent() -> Decimal:
     return this_month().aggregate(total=Sum("charged"))["total"] or Decimal(0)
 
 
-def reserve(route: Route, prompt: Prompt, program: str, subject: UUID | None) -> Call:
+def reserve(
+    route: Route, prompt: Prompt, program: str, subject: UUID | None, run: int | None, step: str
+) -> Call:
     """The row is written before the sum is read, so calls that start together cannot overspend."""
     size = len("".join([prompt.system, *prompt.turns, str(prompt.schema)]).encode())
     call = Call.objects.create(
         program=program,
         subject=subject,
+        run=run,
+        step=step,
         provider=route.provider.name,
         model=route.model,
         own_key=route.provider.owner is not None,

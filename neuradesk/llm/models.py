@@ -25,6 +25,8 @@ class Call(TenantModel):
 
     program = models.CharField(max_length=32)
     subject = models.UUIDField(null=True, db_index=True)
+    run = models.BigIntegerField(null=True, help_text="The run of the agents that it served, or followed.")
+    step = models.CharField(max_length=16, blank=True, default="", help_text="What it did for that run.")
     provider = models.CharField(max_length=16)
     model = models.CharField(max_length=200)
     own_key = models.BooleanField(help_text="The organisation pays, and not the installation.")
@@ -37,7 +39,10 @@ class Call(TenantModel):
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        indexes = [models.Index(fields=["organisation", "created_at"])]
+        indexes = [
+            models.Index(fields=["organisation", "created_at"]),
+            models.Index(fields=["organisation", "run"]),
+        ]
 
 
 class Compiled(TenantModel):

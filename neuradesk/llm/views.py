@@ -62,7 +62,7 @@ def _test(request: MemberRequest) -> None:
     errand = Errand()
     for route in routes:
         try:
-            client.attempt(route, client.PROBE, "test", None, max(errand.seconds_left / 2, 2))
+            client.attempt(route, client.PROBE, "test", errand, max(errand.seconds_left / 2, 2))
             messages.success(request, f"{route}: {Outcome.OK.label}")
         except NoAnswer as failure:
             messages.error(request, f"{route}: {failure}")

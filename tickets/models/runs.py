@@ -1,3 +1,5 @@
+from uuid import UUID
+
 from django.db import models
 from django.utils import timezone
 
@@ -10,6 +12,10 @@ class Run(TenantModel):
 
     ticket = models.ForeignKey(Ticket, models.CASCADE, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
+
+    @classmethod
+    def latest_of(cls, ticket: UUID) -> int | None:
+        return cls.objects.filter(ticket=ticket).order_by("pk").values_list("pk", flat=True).last()
 
 
 class Step(TenantModel):
@@ -25,4 +31,7 @@ class Step(TenantModel):
 
     class Meta:
         ordering = ["id"]
+        indexes = [
+            models.Index(fields=["organisation", "run"], condition=models.Q(failed=True), name="failed_steps")
+        ]
         constraints = [models.UniqueConstraint(fields=["run", "node"], name="one_step_per_node")]

@@ -90,9 +90,8 @@ def _erase(ids: list[UUID]) -> None:
     for draft in drafts_from(tickets):
         articles.delete(draft)
     Export.objects.filter(pk__in=Exported.objects.filter(ticket__in=ids).values("export")).delete()
-    Call.objects.filter(subject__in=ids).update(
-        subject=None
-    )  # It holds no text, and counts against a budget.
+    # A call holds no text, and counts against a budget.
+    Call.objects.filter(subject__in=ids).update(subject=None, run=None)
     delete(tickets)
     for table in tables.tables():  # What names its ticket without a key.
         for tie in () if table is Event else tables.ties(table):
