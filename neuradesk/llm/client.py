@@ -10,6 +10,7 @@ import structlog
 from django.conf import settings
 
 from neuradesk.llm import breaker, choosing, ledger, wire
+from neuradesk.llm.models import Call
 from neuradesk.llm.providers import Provider, Route, Tier
 from neuradesk.llm.values import NoAnswer, Outcome, Prompt, Reply
 
@@ -37,6 +38,7 @@ class Errand:
     started: float = field(default_factory=time.monotonic)
     run: int | None = None  # With `step`, where its calls show in a trace.
     step: str = ""
+    calls: list[Call] = field(default_factory=list, compare=False)  # Those made so far.
 
     @property
     def seconds_left(self) -> float:
@@ -67,6 +69,7 @@ def complete(prompt: Prompt, program: str, tier: Tier, errand: Errand) -> str:
 def attempt(route: Route, prompt: Prompt, program: str, errand: Errand, seconds: float) -> str:
     """One call, within the budget and on the record, whatever the breaker says."""
     call, reply = ledger.reserve(route, prompt, program, errand.subject, errand.run, errand.step), None
+    errand.calls.append(call)
     try:
         reply = wire.send(route, prompt, seconds)
         require_well_formed(reply, prompt)

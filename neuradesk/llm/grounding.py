@@ -8,6 +8,9 @@ import re
 import unicodedata
 from collections.abc import Container, Iterable, Iterator, Sequence
 
+from neuradesk.llm import quantities
+from neuradesk.llm.quantities import NUMBER_WORDS, number_in
+
 _MARKER = re.compile(r" ?\[(\d{1,9}(?:, ?\d{1,9})*)\](?![(:\[])")
 _STEP_NUMBER = re.compile(r"^[ \t]*\d{1,2}[.)] ", re.MULTILINE)
 _LINK = re.compile(
@@ -23,22 +26,11 @@ _VERBATIM = re.compile(
 )
 _WORD = re.compile(r"[^\W_]+")
 _COMPOUND = re.compile(r"[^\W_]+(?:-[A-Z][^\W_]*)*")  # "Acme-Guest" is one name.
+_STRAIGHT = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
+# Scripts from U+0E00 to U+D7FF mostly put no space between words, so a quote may end anywhere in them.
+_LETTER = r"[^\W_\u0e00-\ud7ff]"
+_WITHIN = re.compile(rf"(?<={_LETTER})(?={_LETTER})|(?<=\d[.,])(?=\d)|(?<=\d)(?=[.,]\d)")
 
-_ONES = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety hundred"
-_SPELT = {word: str(n) for n, word in enumerate(f"{_ONES} seventeen eighteen nineteen".split())}
-_SPELT |= {word: str(n * 10) for n, word in enumerate(_TENS.split(), 2)} | {"thousand": "1000"}
-_MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december"
-_UNITS = "second|minute|hour|day|week|month|year|percent|character|[kmgt]b"
-_NUMBER = re.compile(
-    rf"([$€£])? ?(\d+(?:[.,:/-]\d+)*)(?:st|nd|rd|th)?"
-    rf"(?:[ -]?(%|[ap]m\b)|(?: of| [a-z]+)??[ -]?({_UNITS}|{_MONTHS})s?\b)?"
-)
-_DAY = re.compile(
-    rf"\b(?:{_MONTHS.replace('may|', '')}|(?:mon|tues|wednes|thurs|fri|satur|sun)day|tomorrow|yesterday)"
-)
 _PLAIN_OPENERS = frozenset(
     _WORD.findall(
         "a an the i you your it its they their this that these there if when once after before then next "
@@ -73,9 +65,35 @@ def unsupported(text: str, sources: Sequence[str], ordinary: Container[str] = ()
     missing += sorted(_links(text) - links)
 
     text, source = _LINK.sub("link", text), _LINK.sub("link", source) + " " + " ".join(links)
-    missing += sorted(_quantities(text) - _quantities(source))
+    stated = quantities.figures(source)
+    # A table states its rates in its header, far from the numbers, so an answer's rates are not compared.
+    amounts = {figure for figure in quantities.figures(text) if " per " not in figure}
+    missing += sorted(amounts - stated - set(map(number_in, stated)))
     known = {_stem(word) for word in _WORD.findall(source) + _COMPOUND.findall(source)}
     return missing + [name for name in _names(text, ordinary) if _stem(name) not in known]
+
+
+def figures(text: str) -> set[str]:
+    return quantities.figures(" ".join(_as_read(text).split()))
+
+
+def find_quote(quote: str, text: str) -> tuple[int, int] | None:
+    """Where these very words are, in one piece. Only spacing and the shape of a quotation mark may differ.
+
+    It cannot start or end within a word or a number: "5 hours" is not in "1.5 hours".
+    """
+    words = unicodedata.normalize("NFC", quote).translate(_STRAIGHT).split()
+    if not words:
+        return None
+    wanted, pieces = " ".join(words), list(re.finditer(r"\S+", text.translate(_STRAIGHT)))
+    spaced = " ".join(piece[0] for piece in pieces)
+    at = spaced.find(wanted)
+    while at >= 0 and (_WITHIN.match(spaced, at) or _WITHIN.match(spaced, at + len(wanted))):
+        at = spaced.find(wanted, at + 1)
+    if at < 0:
+        return None
+    kept = [place for piece in pieces for place in range(piece.start(), piece.end() + 1)]
+    return kept[at], kept[at + len(wanted) - 1] + 1
 
 
 def _as_read(text: str) -> str:
@@ -90,25 +108,16 @@ def _links(text: str) -> set[str]:
     return {link for link in found if link}
 
 
-def _quantities(text: str) -> set[str]:
-    """Each number alone, and with its currency, unit or month: 5 days is no support for 5 weeks."""
-    text = re.sub(rf"\b({_MONTHS}) (\d{{1,2}})(?:st|nd|rd|th)?\b", r"\2 \1", text.lower())
-    text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", re.sub(r" per ?cent\b", "%", text))
-    # "One" is mostly a pronoun, so it counts only before a unit.
-    text = re.sub(rf"\bone\b(?! (?:working )?(?:{_UNITS}))", "a", text)
-    text = _WORD.sub(lambda word: _SPELT.get(word[0], word[0]), text)
-    text = re.sub(r"\b([2-9])0-([1-9])\b", r"\1\2", text)  # What "twenty-five" has just become.
-    found = set(_DAY.findall(text))
-    for currency, number, sign, unit in _NUMBER.findall(text):
-        found |= {number, f"{currency}{number}", f"{number} {sign or unit}".strip()}
-    return found
-
-
 def _names(text: str, ordinary: Container[str]) -> Iterator[str]:
     for sentence in re.split(r"[.!?:]\s+|\n", text):
         for place, word in enumerate(_COMPOUND.findall(sentence)):
             lower = word.lower()
-            plain = lower in _PLAIN_OPENERS or lower in _SPELT or lower in ordinary or _stem(word) in ordinary
+            plain = (
+                lower in _PLAIN_OPENERS
+                or lower in NUMBER_WORDS
+                or lower in ordinary
+                or _stem(word) in ordinary
+            )
             if word != lower and word != "I" and not (place == 0 and plain):
                 yield word
 
