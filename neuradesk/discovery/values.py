@@ -2,7 +2,8 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from django.utils.translation import gettext, gettext_noop
+from pydantic import BaseModel, ConfigDict, Field, computed_field
 
 from neuradesk.documents.locators import Locator
 
@@ -13,6 +14,29 @@ Shape = Literal["records", "mail", "transcript", "prose"]
 PainKind = Literal["recurring", "complaint", "wait", "manual", "frequency", "duration"]
 Measure = Literal["frequency", "minutes", "wait"]  # times a month; minutes of work; days of waiting
 InputName = Literal["frequency", "minutes", "rate", "share", "effort"]
+Cause = Literal[
+    "no_source",
+    "no_file",
+    "no_place",
+    "short_quote",
+    "not_there",
+    "quotation",
+    "figure",
+    "calculation",
+    "name",
+]
+
+CAUSES: dict[Cause, str] = {
+    "no_source": gettext_noop("It cites too little."),
+    "no_file": gettext_noop("It cites a file that was not read."),
+    "no_place": gettext_noop("It cites a place that the file does not have."),
+    "short_quote": gettext_noop("Its quote is too short to show anything."),
+    "not_there": gettext_noop("Its quote is not at the place that it cites."),
+    "quotation": gettext_noop("It puts words in quotation marks that its sources do not hold."),
+    "figure": gettext_noop("It gives a figure that its quotes do not."),
+    "calculation": gettext_noop("A figure came out differently when it was worked out again."),
+    "name": gettext_noop("It gives a name or link that its sources do not."),
+}
 
 
 class Value(BaseModel):
@@ -105,6 +129,28 @@ class Group(Value):
     kind: str = "unclear"  # intake's
 
 
+class Dropped(Value):
+    """A claim that failed its check. None of its words are kept, since they may be invented."""
+
+    what: str  # "pain", "workflow", "opportunity"
+    cause: Cause
+    file: str = ""
+    where: str = ""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def why(self) -> str:
+        return gettext(CAUSES[self.cause])
+
+
+class Usage(Value):
+    """Of language models, by the ledger."""
+
+    calls: int = 0
+    tokens: int = 0
+    cost: float | None = 0  # US dollars; None if a call's is unknown
+
+
 class Findings(Value):
     """What one file yields."""
 
@@ -117,6 +163,7 @@ class Findings(Value):
     period: Claim | None = None  # what its dates span
     minutes_column: str = ""
     notes: list[str] = []  # what was left out, and why
+    dropped: list[Dropped] = []
 
     @property
     def nothing_found(self) -> bool:
@@ -194,6 +241,8 @@ class Blueprint(Value):
     leads: list[Lead] = []
     nothing_found: list[str] = []  # files
     notes: list[str] = []
+    dropped: list[Dropped] = []
+    usage: Usage = Usage()
 
     @property
     def win(self) -> Opportunity | None:

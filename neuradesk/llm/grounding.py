@@ -85,15 +85,20 @@ def find_quote(quote: str, text: str) -> tuple[int, int] | None:
     words = unicodedata.normalize("NFC", quote).translate(_STRAIGHT).split()
     if not words:
         return None
+    if (at := _whole(quote.strip(), text)) >= 0:
+        return at, at + len(quote.strip())
     wanted, pieces = " ".join(words), list(re.finditer(r"\S+", text.translate(_STRAIGHT)))
-    spaced = " ".join(piece[0] for piece in pieces)
-    at = spaced.find(wanted)
-    while at >= 0 and (_WITHIN.match(spaced, at) or _WITHIN.match(spaced, at + len(wanted))):
-        at = spaced.find(wanted, at + 1)
-    if at < 0:
+    if (at := _whole(wanted, " ".join(piece[0] for piece in pieces))) < 0:
         return None
-    kept = [place for piece in pieces for place in range(piece.start(), piece.end() + 1)]
-    return kept[at], kept[at + len(wanted) - 1] + 1
+    places = [place for piece in pieces for place in range(piece.start(), piece.end() + 1)]
+    return places[at], places[at + len(wanted) - 1] + 1
+
+
+def _whole(part: str, text: str) -> int:
+    at = text.find(part)
+    while at >= 0 and (_WITHIN.match(text, at) or _WITHIN.match(text, at + len(part))):
+        at = text.find(part, at + 1)
+    return at
 
 
 def _as_read(text: str) -> str:

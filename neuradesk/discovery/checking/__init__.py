@@ -1,0 +1,1 @@
+"""Code checks every claim against its sources, whoever made it."""

@@ -1,0 +1,129 @@
+"""Whether one claim stands: its citations resolve, its quotes are there, and its figures have a source."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from neuradesk.discovery.checking.library import Library, Span
+from neuradesk.discovery.figures import recompute
+from neuradesk.discovery.values import Cause, Claim, Dropped, Figure, Pain, Source, Workflow
+from neuradesk.llm import grounding
+
+FEWEST_WORDS, FEWEST_CHARACTERS = 3, 10
+AROUND = 60  # Characters on each side of a quote that may change what its numbers mean.
+WORD = re.compile(r"[\u0e00-\ud7ff]|[^\W_]+")  # In scripts with no spaces, each character counts.
+QUOTATION = re.compile(
+    r'"([^"]+)"|\u201c([^\u201c\u201d]+)\u201d|(?<!\w)[\'\u2018]([^\'\u2019]+ [^\'\u2019]+)[\'\u2019](?!\w)'
+)
+UNITS = {"days_spanned": "day", "median_minutes": "minute"}
+
+C = TypeVar("C", bound=Claim)
+
+
+class Fault(Exception):
+    def __init__(self, cause: Cause, source: Source | None = None) -> None:
+        super().__init__(cause)
+        self.cause, self.source = cause, source
+
+
+def check(claims: Iterable[C], library: Library) -> tuple[list[C], list[Dropped]]:
+    kept, dropped = [], []
+    for claim in claims:
+        try:
+            verify(claim, library)
+            kept.append(claim)
+        except Fault as fault:
+            dropped.append(listing(type(claim).__name__.lower(), claim, fault, library))
+    return kept, dropped
+
+
+def listing(what: str, claim: Claim, fault: Fault, library: Library) -> Dropped:
+    """Nothing that the claim says is repeated: only a file and a place that exist."""
+    source = fault.source or next(iter(claim.sources), None)
+    if source is None or source.file not in library.files:
+        return Dropped(what=what, cause=fault.cause)
+    where = str(source.locator) if source.locator in library.files[source.file] else ""
+    return Dropped(what=what, cause=fault.cause, file=source.file, where=where)
+
+
+def verify(claim: Claim, library: Library, granted: Iterable[str] = ()) -> None:
+    """Raises `Fault`. `granted` are figures that have been checked elsewhere, or are shown as assumed."""
+    steps = claim.steps if isinstance(claim, Workflow) else []
+    if not (claim.sources or claim.figures or steps):
+        raise Fault("no_source")
+    for step in steps:
+        verify(step, library)
+    sources = [*claim.sources, *(source for step in steps for source in step.sources)]
+    wording = _wording(claim)
+    spans = [_span(source, wording, library) for source in sources]
+    worked = {form for figure in claim.figures for form in _worked_out(figure, library)}
+    for file in {each.file for each in sources} | {r.file for f in claim.figures for r in f.over}:
+        wording = wording.replace(file, "a file")  # "tickets-2025.csv" states no figure.
+    if wanted := grounding.figures(wording) - worked - set(granted):
+        counted = {str(len(steps))} if steps else set()
+        if wanted - counted - {figure for span in spans for figure in _stated(span)}:
+            raise Fault("figure")
+    for quotation in QUOTATION.findall(wording):
+        words = _plain("".join(quotation))
+        if not any(words in _plain(f"{s.heading} {s.before}{s.quote}{s.after}") for s in spans):
+            raise Fault("quotation")
+    if isinstance(claim, Pain):
+        _verify_quantities(claim, spans)
+
+
+def _wording(claim: Claim) -> str:
+    """Every field that a reader sees. The bar keeps one's number from taking the next one's unit."""
+    parts = [getattr(claim, name, "") for name in ("title", "text", "owner", "company")]
+    for name in ("actors", "systems", "steps"):
+        parts += [each for each in getattr(claim, name, []) if isinstance(each, str)]
+    return " | ".join(filter(None, parts))
+
+
+def _plain(text: str) -> str:
+    return " ".join(WORD.findall(text.casefold()))
+
+
+def _span(source: Source, wording: str, library: Library) -> Span:
+    if source.file not in library.files:
+        raise Fault("no_file", source)
+    if source.locator not in library.files[source.file]:
+        raise Fault("no_place", source)
+    if not WORD.search(source.quote):
+        raise Fault("short_quote", source)
+    try:
+        span = library.span(source)
+    except LookupError:
+        raise Fault("not_there", source) from None
+    if len(WORD.findall(span.quote)) < FEWEST_WORDS or len(span.quote) < FEWEST_CHARACTERS:
+        # A request may be no more than "Printer", but "High" from its priority shows nothing.
+        passage = library.passage(source.file, source.locator)
+        whole = [*passage.fields.values(), *passage.text.splitlines()]
+        telling = len(span.quote) >= FEWEST_CHARACTERS or _plain(span.quote) in _plain(wording)
+        if not (telling and span.quote in map(str.strip, whole)):
+            raise Fault("short_quote", source)
+    return span
+
+
+def _stated(span: Span) -> set[str]:
+    """A quote that stops at "two" does not state 2 if the source goes on to "hundred"."""
+    before, after = span.before[-AROUND:].rpartition("\n")[2], span.after[:AROUND].partition("\n")[0]
+    return grounding.figures(span.quote) & grounding.figures(before + span.quote + after)
+
+
+def _worked_out(figure: Figure, library: Library) -> Iterator[str]:
+    try:
+        value = recompute(figure, library.passage)
+    except LookupError:
+        raise Fault("calculation") from None
+    if not math.isclose(value, figure.value):
+        raise Fault("calculation")
+    yield f"{value:.10g}"
+    if unit := UNITS.get(figure.how):
+        yield f"{value:.10g} {unit}"
+
+
+def _verify_quantities(pain: Pain, spans: Sequence[Span]) -> None:
+    for quantity in pain.quantities:
+        if not any(grounding.find_quote(quantity.words, span.quote) for span in spans):
+            raise Fault("figure")

@@ -1,0 +1,73 @@
+"""Checks all that a file yields, or a whole blueprint, and works out again what rested on a dropped claim."""
+
+from neuradesk.discovery.checking.claims import Fault, check, listing, verify
+from neuradesk.discovery.checking.library import Library
+from neuradesk.discovery.returns import ranked
+from neuradesk.discovery.values import Blueprint, Claim, Dropped, Figure, Findings, Group, Input, Opportunity
+from neuradesk.llm import grounding
+
+
+def checked_findings(findings: Findings, library: Library) -> Findings:
+    kept, dropped = _sifted(findings, ("workflows", "pains", "leads"), library)
+    groups = [group for group in findings.groups if _stands("requests", _claim(group), library, dropped)]
+    period = (
+        findings.period if findings.period and _stands("period", findings.period, library, dropped) else None
+    )
+    return findings.model_copy(update=kept | {"groups": groups, "period": period, "dropped": dropped})
+
+
+def checked_blueprint(blueprint: Blueprint, library: Library) -> Blueprint:
+    kept, dropped = _sifted(blueprint, ("workflows", "bottlenecks", "disagreements", "leads"), library)
+    checked = (_opportunity(each, blueprint, library, dropped) for each in blueprint.opportunities)
+    kept["opportunities"] = [each for each in checked if each]
+    return ranked(blueprint.model_copy(update=kept | {"dropped": dropped}))
+
+
+def _sifted(
+    result: Findings | Blueprint, names: tuple[str, ...], library: Library
+) -> tuple[dict[str, object], list[Dropped]]:
+    kept: dict[str, object] = {}
+    dropped = list(result.dropped)
+    for name in names:
+        kept[name], failed = check(getattr(result, name), library)
+        dropped += failed
+    return kept, dropped
+
+
+def _stands(what: str, claim: Claim, library: Library, dropped: list[Dropped], *granted: str) -> bool:
+    try:
+        verify(claim, library, granted)
+    except Fault as fault:
+        dropped.append(listing(what, claim, fault, library))
+        return False
+    return True
+
+
+def _claim(group: Group) -> Claim:
+    count = Figure(value=len(group.ids), how="count", over=[group.rows])
+    return Claim(text=group.title, sources=group.sources, figures=[count])
+
+
+def _opportunity(
+    opportunity: Opportunity, blueprint: Blueprint, library: Library, dropped: list[Dropped]
+) -> Opportunity | None:
+    """Minutes that fail give way to the assumed ones. Nothing can stand in for any other cited input."""
+    inputs = []
+    for each in opportunity.inputs:
+        if each.basis != "cited" or _stands("input", each, library, dropped, *_forms(each)):
+            inputs.append(each)
+        elif each.name == "minutes":
+            assumed = blueprint.assumptions
+            minutes = assumed.minutes_by_category.get(opportunity.category, assumed.minutes)
+            inputs.append(Input(name="minutes", value=minutes, basis="assumed", text="The default."))
+        else:
+            dropped.append(dropped[-1].model_copy(update={"what": "opportunity"}))
+            return None
+    granted = [form for each in inputs for form in _forms(each)]
+    stands = _stands("opportunity", opportunity, library, dropped, *granted)
+    return opportunity.model_copy(update={"inputs": inputs}) if stands else None
+
+
+def _forms(given: Input) -> set[str]:
+    spelling = {"frequency": "{:.10g} a month", "minutes": "{:.10g} minutes", "effort": "{:.10g} hours"}
+    return grounding.figures(spelling.get(given.name, "").format(given.value))
