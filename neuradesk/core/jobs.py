@@ -60,6 +60,7 @@ class Lane(StrEnum):
     MAILBOXES = "mailboxes"
     WEBHOOKS = "webhooks"
     SLACK = "slack"
+    DISCOVERY = "discovery"
 
 
 # In each worker. One organisation may use all but one, so that its slow jobs never hold up another's.
@@ -72,6 +73,7 @@ THREADS = {
     Lane.MAILBOXES: 3,
     Lane.WEBHOOKS: 3,
     Lane.SLACK: 3,
+    Lane.DISCOVERY: 3,
 }
 
 
@@ -97,9 +99,9 @@ def enqueue(task: str, event: Event, lane: Lane, can_wait: bool = False) -> None
     transaction.on_commit(partial(wake, lane))
 
 
-def work(lane: str) -> None:
-    """Run the lane's jobs until none is due."""
-    while not _stopping.is_set() and (job := _claim(lane)):
+def work(lane: str, among: QuerySet[Job] | None = None) -> None:
+    """Run the lane's jobs until none is due. A command names its own, and leaves others' to the workers."""
+    while not _stopping.is_set() and (job := _claim(lane, among)):
         pk = job.pk  # Deleting the job clears it.
         try:
             bursts.give_way()
@@ -136,12 +138,18 @@ def renew_leases() -> None:
         Job.across_organisations().filter(pk__in=running).update(due_at=timezone.now() + LEASE)
 
 
-def _claim(lane: str) -> Job | None:
+def _claim(lane: str, among: QuerySet[Job] | None) -> Job | None:
     jobs, now = Job.across_organisations(), timezone.now()
+
+    def next_due(busy: int) -> Job | None:
+        if among is None:
+            return _next_due.first(lane, now, busy)
+        return among.filter(lane=lane, due_at__lte=now).exclude(organisation=busy).order_by("turn").first()
+
     with _claiming:
         threads = Counter(job.organisation_id for job in list(_running.values()) if job.lane == lane)
         busy = next((who for who, used in threads.items() if used >= THREADS[Lane(lane)] - 1), 0)
-        while threads.total() < THREADS[Lane(lane)] and (job := _next_due.first(lane, now, busy)):
+        while threads.total() < THREADS[Lane(lane)] and (job := next_due(busy)):
             unclaimed = jobs.filter(pk=job.pk, attempts=job.attempts, due_at__lte=now)
             job.attempts += 1
             if job.pk in _running:  # Its lease ran out while the database was away.

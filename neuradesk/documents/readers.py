@@ -1,6 +1,7 @@
 """Read a file, folder or zip into documents. What cannot be read becomes a `Failure`; the rest goes on."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
 from pathlib import Path, PurePosixPath
@@ -10,7 +11,7 @@ from neuradesk.documents.formats.markdown import parse_markdown
 from neuradesk.documents.limits import check_size
 from neuradesk.documents.types import Document, Failure, Unreadable, reading
 
-__all__ = ["SUFFIXES", "SUPPORTED", "parse_markdown", "read_bytes", "read_path"]
+__all__ = ["SUFFIXES", "SUPPORTED", "parse_markdown", "read_bytes", "read_path", "unpack", "unpack_path"]
 
 # The module in `formats` that reads each kind of file.
 FORMATS = {
@@ -36,21 +37,29 @@ SUPPORTED = ", ".join(SUFFIXES)
 # Whoever leaves one of these in a folder expects it to be read, so it is named, unlike an image.
 OTHER_DOCUMENTS = (".doc", ".xls", ".ppt", ".pptx", ".odt", ".ods", ".odp", ".rtf", ".msg", ".pages")
 
+
+@dataclass(frozen=True)
+class File:
+    source: str
+    data: bytes
+
+
+Files = Iterator[File | Failure]
 Items = Iterator[Document | Failure]
 
 
-def _is_wanted(source: str) -> bool:
+def is_wanted(source: str) -> bool:
     """Hidden files, macOS's resource forks, Office's lock files and images are passed over."""
     litter = any(part.startswith((".", "__MACOSX", "~$")) for part in source.split("/"))
     return not litter and source.lower().endswith(SUFFIXES + OTHER_DOCUMENTS)
 
 
-def _read_zip(source: str, data: bytes, prefix: str) -> Items:
+def _unzip(source: str, data: bytes, prefix: str) -> Files:
     archive = archives.open_zip(data)
     members = [
         (name, member)
         for member in archive.infolist()
-        if _is_wanted(name := archives.name_of(member)) or archives.leaves_folder(member)
+        if is_wanted(name := archives.name_of(member)) or archives.leaves_folder(member)
     ]
     if not members:
         raise Unreadable(f"holds no files to import ({SUPPORTED})")
@@ -60,10 +69,10 @@ def _read_zip(source: str, data: bytes, prefix: str) -> Items:
         elif name.lower().endswith(".zip"):
             yield Failure(prefix + name, "is a zip inside a zip; import it on its own")
         else:
-            yield from _read(prefix + name, partial(archives.read_member, archive, member))
+            yield from _open(prefix + name, partial(archives.read_member, archive, member))
 
 
-def _read(source: str, load: Callable[[], bytes], zip_prefix: str = "") -> Items:
+def _open(source: str, load: Callable[[], bytes], zip_prefix: str = "") -> Files:
     suffix = PurePosixPath(source).suffix.lower()
     try:
         if suffix not in SUFFIXES:
@@ -72,11 +81,11 @@ def _read(source: str, load: Callable[[], bytes], zip_prefix: str = "") -> Items
         check_size(len(data))
         if not data:
             raise Unreadable("has no text to read: the file is empty")
-        with reading(f"a {suffix} file"):
-            if suffix == ".zip":
-                yield from _read_zip(source, data, zip_prefix)
-            else:
-                yield from import_module(f"{__package__}.formats.{FORMATS[suffix]}").read(source, data)
+        if suffix != ".zip":
+            yield File(source, data)
+            return
+        with reading("a .zip file"):
+            yield from _unzip(source, data, zip_prefix)
     except OSError as error:
         yield Failure(source, error.strerror or str(error))
     except Unreadable as error:
@@ -90,20 +99,43 @@ def _load(path: Path) -> bytes:
     return path.read_bytes()
 
 
+def _parse(files: Files) -> Items:
+    for file in files:
+        if isinstance(file, Failure):
+            yield file
+            continue
+        suffix = PurePosixPath(file.source).suffix.lower()
+        try:
+            with reading(f"a {suffix} file"):
+                parser = import_module(f"{__package__}.formats.{FORMATS[suffix]}")
+                yield from parser.read(file.source, file.data)
+        except Unreadable as error:
+            yield Failure(file.source, str(error))
+
+
 def read_bytes(name: str, data: bytes) -> Items:
     """An upload or an attachment. Its name says what kind of file it is."""
-    return _read(name, lambda: data)
+    return _parse(unpack(name, data))
 
 
 def read_path(path: Path) -> Items:
+    return _parse(unpack_path(path))
+
+
+def unpack(name: str, data: bytes) -> Files:
+    """The file itself, or those in it if it is a zip, not yet parsed."""
+    return _open(name, lambda: data)
+
+
+def unpack_path(path: Path) -> Files:
     """A source is the path below the folder or inside the zip. A zip in a folder counts as a subfolder."""
     if not path.is_dir():
-        yield from _read(path.name, partial(_load, path))
+        yield from _open(path.name, partial(_load, path))
         return
     files = {
         source: file
         for file in sorted(path.rglob("*"))
-        if _is_wanted(source := file.relative_to(path).as_posix()) and not file.is_dir()
+        if is_wanted(source := file.relative_to(path).as_posix()) and not file.is_dir()
     }
     if not files:
         yield Failure(str(path), f"holds no files to import ({SUPPORTED})")
@@ -111,4 +143,4 @@ def read_path(path: Path) -> Items:
         if file.is_symlink() and not file.resolve().is_relative_to(path.resolve()):
             yield Failure(source, "is a link to a file outside the folder")
         else:
-            yield from _read(source, partial(_load, file), zip_prefix=f"{source}/")
+            yield from _open(source, partial(_load, file), zip_prefix=f"{source}/")

@@ -54,7 +54,8 @@ def _silent(role: str, where: str) -> Finding:
 
 def oldest_job() -> Iterator[Finding]:
     now = timezone.now()
-    if stuck := under_way().exclude(lane=Lane.SLOW).filter(claimed_at__lt=now - LONG_WAIT).first():
+    quick = under_way().exclude(lane__in=[Lane.SLOW, Lane.DISCOVERY])
+    if stuck := quick.filter(claimed_at__lt=now - LONG_WAIT).first():
         fix = "Look for a lock in the database, or restart its worker."
         yield Finding(Level.FAIL, f"{stuck.task} has been running for over five minutes. {fix}")
     job = Job.across_organisations().filter(due_at__lte=now).order_by("due_at").first()
