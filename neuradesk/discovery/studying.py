@@ -11,12 +11,19 @@ from neuradesk.discovery.checking.results import checked_blueprint, checked_find
 from neuradesk.discovery.mining.analysis import analyse
 from neuradesk.discovery.mining.joining import join
 from neuradesk.discovery.values import Assumptions, Blueprint, Findings, Parsed, Usage
+from neuradesk.llm import choosing
 from neuradesk.llm.models import Call
 
 
 def study_file(parsed: Parsed, study: UUID, use_model: bool = True) -> Findings:
     """What one file yields, checked. `study` is the subject of its calls in the ledger."""
-    return checked_findings(analyse(parsed), Library([parsed]))
+    library = Library([parsed])
+    found = checked_findings(analyse(parsed), library)
+    if not (use_model and choosing.is_available() and parsed.passages):
+        return found
+    from neuradesk.discovery.asking.reader import read_with_model
+
+    return read_with_model(parsed, found, library, study)
 
 
 def study_whole(
@@ -32,6 +39,10 @@ def study_whole(
     blueprint = checked_blueprint(
         join(findings, assumptions).model_copy(update={"dropped": dropped}), library
     )
+    if use_model and choosing.is_available():
+        from neuradesk.discovery.asking.reviser import revise
+
+        blueprint = checked_blueprint(revise(blueprint, library, study), library)
     return blueprint.model_copy(update={"usage": _usage(study)})
 
 

@@ -27,8 +27,8 @@ _VERBATIM = re.compile(
 _WORD = re.compile(r"[^\W_]+")
 _COMPOUND = re.compile(r"[^\W_]+(?:-[A-Z][^\W_]*)*")  # "Acme-Guest" is one name.
 _STRAIGHT = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
-# Scripts from U+0E00 to U+D7FF mostly put no space between words, so a quote may end anywhere in them.
-_LETTER = r"[^\W_\u0e00-\ud7ff]"
+UNSPACED = r"\u0e00-\u0eff\u3040-\u9fff"  # Thai, Lao, Japanese and Chinese: a quote may end anywhere.
+_LETTER = rf"[^\W_{UNSPACED}]"
 _WITHIN = re.compile(rf"(?<={_LETTER})(?={_LETTER})|(?<=\d[.,])(?=\d)|(?<=\d)(?=[.,]\d)")
 
 _PLAIN_OPENERS = frozenset(

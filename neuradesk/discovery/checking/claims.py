@@ -12,7 +12,7 @@ from neuradesk.llm import grounding
 
 FEWEST_WORDS, FEWEST_CHARACTERS = 3, 10
 AROUND = 60  # Characters on each side of a quote that may change what its numbers mean.
-WORD = re.compile(r"[\u0e00-\ud7ff]|[^\W_]+")  # In scripts with no spaces, each character counts.
+WORD = re.compile(rf"[{grounding.UNSPACED}]|[^\W_]+")
 QUOTATION = re.compile(
     r'"([^"]+)"|\u201c([^\u201c\u201d]+)\u201d|(?<!\w)[\'\u2018]([^\'\u2019]+ [^\'\u2019]+)[\'\u2019](?!\w)'
 )
@@ -54,8 +54,8 @@ def verify(claim: Claim, library: Library, granted: Iterable[str] = ()) -> None:
         raise Fault("no_source")
     for step in steps:
         verify(step, library)
-    sources = [*claim.sources, *(source for step in steps for source in step.sources)]
-    wording = _wording(claim)
+    sources = sources_of(claim)
+    wording = " | ".join(wording_of(claim))  # The bar keeps a number from taking the next field's unit.
     spans = [_span(source, wording, library) for source in sources]
     worked = {form for figure in claim.figures for form in _worked_out(figure, library)}
     for file in {each.file for each in sources} | {r.file for f in claim.figures for r in f.over}:
@@ -72,12 +72,17 @@ def verify(claim: Claim, library: Library, granted: Iterable[str] = ()) -> None:
         _verify_quantities(claim, spans)
 
 
-def _wording(claim: Claim) -> str:
-    """Every field that a reader sees. The bar keeps one's number from taking the next one's unit."""
+def sources_of(claim: Claim) -> list[Source]:
+    steps = claim.steps if isinstance(claim, Workflow) else []
+    return [*claim.sources, *(source for step in steps for source in step.sources)]
+
+
+def wording_of(claim: Claim) -> list[str]:
+    """Every field that a reader sees."""
     parts = [getattr(claim, name, "") for name in ("title", "text", "owner", "company")]
     for name in ("actors", "systems", "steps"):
         parts += [each for each in getattr(claim, name, []) if isinstance(each, str)]
-    return " | ".join(filter(None, parts))
+    return list(filter(None, parts))
 
 
 def _plain(text: str) -> str:
