@@ -1,21 +1,22 @@
 """Works a figure out from the passages that it names."""
 
 import re
-from collections.abc import Callable
-from datetime import date
+from collections.abc import Callable, Iterable
+from datetime import date, datetime
 from hashlib import blake2b
 from statistics import median
 
 from dateutil import parser
 
-from neuradesk.discovery.values import Figure, Passage
+from neuradesk.discovery.values import Figure, Passage, Rows
 from neuradesk.documents.locators import Locator
 
 DATE = re.compile(r"\d{4}-\d\d-\d\d|\d{1,4}[./-]\w{1,9}[./-]\d{2,4}|[A-Za-z]{3,9}\.? (?:\d\d?,? )?\d{4}")
+EPOCH = datetime(1970, 1, 1)  # supplies the day that "March 2026" lacks
 CLOCK = re.compile(r"(\d{1,4}):(\d\d)(?::\d\d)?")
-AMOUNT = re.compile(r"(\d{1,9}(?:[.,]\d+)?) ?([hms]?)[a-z]*", re.IGNORECASE)
-UNIT = re.compile(r"(?<![a-z])(?:(?P<h>h|hrs?|hours?)|(?P<m>mins?|minutes?)|(?P<s>secs?|seconds?))(?![a-z])")
-MINUTES = {"h": 60, "m": 1, "s": 1 / 60}
+AMOUNT = re.compile(r"(\d{1,9}(?:[.,]\d+)?) ?([a-z]?)[a-z]*", re.IGNORECASE)
+UNIT = re.compile(r"\b(?:(?P<d>days?)|(?P<h>h|hrs?|hours?)|(?P<m>mins?|minutes?)|(?P<s>secs?|seconds?))\b")
+MINUTES = {"d": 24 * 60, "h": 60, "m": 1, "s": 1 / 60}
 
 
 def digest(text: str) -> str:
@@ -34,7 +35,12 @@ def day_in(cell: str, day_first: bool = False) -> date | None:
     try:
         if re.match(r"\d{4}-\d\d-\d\d", cell):
             return date.fromisoformat(cell[:10])
-        return parser.parse(cell, dayfirst=day_first and not cell[:4].isdigit(), ignoretz=True).date()
+        return parser.parse(
+            cell.partition(" (")[0],
+            default=EPOCH,
+            dayfirst=day_first and not cell[:4].isdigit(),
+            ignoretz=True,
+        ).date()
     except (ValueError, OverflowError):
         return None
 
@@ -49,29 +55,60 @@ def minutes_in(cell: str, column: str) -> float | None:
     """A bare number needs its unit in the column's name."""
     if clock := CLOCK.fullmatch(cell):
         return int(clock[1]) * 60 + int(clock[2])
+    if len(cell) > 40 or AMOUNT.sub("", cell).strip():
+        return None
     named = UNIT.search(words_of(column))
     amounts = [(number, unit.lower() or (named and named.lastgroup)) for number, unit in AMOUNT.findall(cell)]
-    if not amounts or AMOUNT.sub("", cell).strip() or re.search(r"\d ?[dw]", cell):
+    if not all(unit in MINUTES for _, unit in amounts):
         return None
-    total = [float(number.replace(",", ".")) * MINUTES[unit] for number, unit in amounts if unit]
-    return sum(total) if len(total) == len(amounts) else None
+    return sum(float(_decimal(number)) * MINUTES[str(unit)] for number, unit in amounts) or None
+
+
+def _decimal(number: str) -> str:
+    return re.sub(r",(?=\d{3}$)", "", number).replace(",", ".")
+
+
+def _cell(passage: Passage, column: str) -> str:
+    return passage.fields.get(column, "") if column else passage.text
+
+
+def days_waited(passage: Passage, column: str, since: str = "") -> float | None:
+    if not since:
+        minutes = minutes_in(_cell(passage, column), column)
+        return minutes and minutes / MINUTES["d"]
+    cells = [_cell(passage, since), _cell(passage, column)]
+    # One row cannot show whether the day comes first, so the shorter wait is taken.
+    readings = ([day_in(cell, day_first) for cell in cells] for day_first in (False, True))
+    waits = [(closed - opened).days for opened, closed in readings if opened and closed and opened <= closed]
+    return min(waits, default=None)
+
+
+def _measured(how: str, rows: Rows, passages: list[Passage]) -> Iterable[float | None]:
+    if how == "days_spanned":
+        return (day and day.toordinal() for day in days_in([_cell(each, rows.column) for each in passages]))
+    if how == "median_days":
+        return (days_waited(each, rows.column, rows.since) for each in passages)
+    return (minutes_in(_cell(each, rows.column), rows.column) for each in passages)
+
+
+def _wordings(rows: Rows, find: Callable[[str, Locator], Passage]) -> list[str]:
+    if not rows.quotes:
+        return [_cell(find(rows.file, locator), rows.column) for locator in dict.fromkeys(rows.locators)]
+    quoted = dict.fromkeys(zip(rows.locators, rows.quotes, strict=False))
+    return [quote for locator, quote in quoted if quote in find(rows.file, locator).text]
 
 
 def recompute(figure: Figure, find: Callable[[str, Locator], Passage]) -> float:
     """`find` gives the passage of a file at a locator. Raises `LookupError` if it cannot be worked out."""
-    cells = [
-        (passage.fields.get(rows.column, "") if rows.column and passage.fields else passage.text, rows.column)
+    if figure.how in ("count", "distinct"):
+        wordings = [wording for rows in figure.over for wording in _wordings(rows, find)]
+        return len(wordings if figure.how == "count" else set(map(digest, wordings)))
+    values = [
+        value
         for rows in figure.over
-        for passage in (find(rows.file, locator) for locator in dict.fromkeys(rows.locators))
+        for value in _measured(figure.how, rows, [find(rows.file, each) for each in rows.locators])
+        if value is not None
     ]
-    if figure.how == "count":
-        return len(cells)
-    if figure.how == "distinct":
-        return len({digest(cell) for cell, _ in cells})
-    if figure.how == "days_spanned" and (days := list(filter(None, days_in([cell for cell, _ in cells])))):
-        return (max(days) - min(days)).days + 1
-    if figure.how == "median_minutes" and (
-        spent := list(filter(None, (minutes_in(*cell) for cell in cells)))
-    ):
-        return round(median(spent), 1)
-    raise LookupError("The passages hold nothing to measure.")
+    if not values:
+        raise LookupError("The passages hold nothing to measure.")
+    return max(values) - min(values) + 1 if figure.how == "days_spanned" else round(median(values), 1)

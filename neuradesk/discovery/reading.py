@@ -1,6 +1,7 @@
 """A file as passages: the one text that is mined, that quotes are checked against and that a page shows."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from pathlib import PurePosixPath
@@ -10,7 +11,7 @@ from markdown_it.token import Token
 
 from neuradesk.discovery.values import TICKETS, Parsed, Passage, Shape
 from neuradesk.documents.formats.spreadsheet import place_of
-from neuradesk.documents.limits import MAX_MARKUP_BYTES, check_size
+from neuradesk.documents.limits import MAX_DOCUMENT_CHARACTERS, MAX_MARKUP_BYTES, check_size
 from neuradesk.documents.locators import Lines, Locator, Pointer, Row
 from neuradesk.documents.plain import CONTROL, decode
 from neuradesk.documents.readers import read_bytes
@@ -19,6 +20,7 @@ from neuradesk.documents.syntax import markdown, plain
 from neuradesk.documents.tables import read_tables
 from neuradesk.documents.types import Document, Failure, Unreadable, reading
 
+HEADERS = re.compile(r"(?:(?:From|To|Date|Attachments): .*\n?)+")
 SHAPES: dict[str, Shape] = {".eml": "mail", ".mbox": "mail", ".vtt": "transcript", ".srt": "transcript"}
 
 
@@ -47,7 +49,7 @@ def read(name: str, data: bytes) -> Iterator[Parsed | Failure]:
         yield Parsed(file=name, shape="records", passages=passages)
     elif not found:
         for item in read_bytes(name, data):
-            yield item if isinstance(item, Failure) else _prose(item, SHAPES.get(suffix, "prose"))
+            yield item if isinstance(item, Failure) else _prose(item, suffix, data)
 
 
 def from_tickets(tickets: Iterable[tuple[int, str, datetime]]) -> Parsed:
@@ -136,7 +138,17 @@ def _without_markup(text: str) -> str:
     return "".join(written).strip()
 
 
-def _prose(document: Document, shape: Shape) -> Parsed:
+def _with_headers(passage: Passage, subject: str) -> Passage:
+    """The first passage of a mail opens with its headers."""
+    if not (headers := HEADERS.match(passage.text)):
+        return passage
+    text = f"Subject: {subject}\n{passage.text}"
+    fields = {"Subject": subject, **dict(re.findall(r"(\w+): (.*)", headers[0]))}
+    return Passage(locator=passage.locator, text=text, heading=subject, fields=fields)
+
+
+def _prose(document: Document, suffix: str, data: bytes) -> Parsed:
+    shape = SHAPES.get(suffix, "prose")
     sections = split_sections(document.body, document.origins)
     passages = []
     for section, following in zip(sections, [*sections[1:], None], strict=False):
@@ -146,4 +158,7 @@ def _prose(document: Document, shape: Shape) -> Parsed:
             text = "\n".join(line for line in own if not line.startswith("#"))
         heading = " > ".join(section.headings)
         passages.append(Passage(locator=section.locator, text=_without_markup(text), heading=heading))
-    return Parsed(file=document.source, title=document.title, shape=shape, passages=passages)
+    if shape == "mail":
+        passages = [_with_headers(each, each.heading or document.title) for each in passages]
+    raw = "" if suffix in (".pdf", ".docx") else data[:MAX_DOCUMENT_CHARACTERS].decode(errors="replace")
+    return Parsed(file=document.source, title=document.title, shape=shape, passages=passages, raw=raw)

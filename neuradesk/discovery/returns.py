@@ -32,14 +32,16 @@ def work_out(inputs: Sequence[Input]) -> Return:
 def ranked(blueprint: Blueprint) -> Blueprint:
     """Works each return out again. Call it after changing an input or dropping an opportunity."""
     worked = [each.model_copy(update={"returns": work_out(each.inputs)}) for each in blueprint.opportunities]
-    worked.sort(key=lambda each: (-each.returns.net, each.key))
-    win = min((each for each in worked if each.returns.net > 0), key=_slowness, default=None)
+    # Among those that lose in the first year, the net would put the smallest first.
+    worked.sort(key=lambda each: (-max(each.returns.net, 0), -each.returns.saving_a_year, each.key))
+    win = min((each for each in worked if each.returns.saving_a_year > 0), key=_slowness, default=None)
     return blueprint.model_copy(update={"opportunities": worked, "fastest_win": win.key if win else ""})
 
 
-def _slowness(opportunity: Opportunity) -> tuple[bool, float]:
-    """What the desk can take on today goes before what must be built."""
-    return opportunity.handling.way == "none", opportunity.returns.payback_months or 0
+def _slowness(opportunity: Opportunity) -> tuple[bool, bool, float]:
+    """Of those that pay within a year, what the desk can take on today goes before what must be built."""
+    returns = opportunity.returns
+    return returns.net <= 0, opportunity.handling.way == "none", returns.cost / returns.saving_a_year
 
 
 def override(blueprint: Blueprint, edits: Mapping[str, Mapping[InputName, float]]) -> Blueprint:

@@ -1,5 +1,6 @@
 """What discovery reads, what one file yields, and the blueprint. All of it is stored as JSON."""
 
+from datetime import date
 from typing import Annotated, Literal
 
 from django.utils.translation import gettext, gettext_noop
@@ -11,7 +12,7 @@ TICKETS = "(tickets)"  # Stands for a file's name. Its locators are rows, number
 
 Where = Annotated[Locator, Field(discriminator="kind")]
 Shape = Literal["records", "mail", "transcript", "prose"]
-PainKind = Literal["recurring", "complaint", "wait", "manual", "frequency", "duration"]
+PainKind = Literal["recurring", "complaint", "wait", "manual", "frequency", "duration", "owner"]
 Measure = Literal["frequency", "minutes", "wait"]  # times a month; minutes of work; days of waiting
 InputName = Literal["frequency", "minutes", "rate", "share", "effort"]
 Cause = Literal[
@@ -57,6 +58,9 @@ class Parsed(Value):
     title: str = ""
     shape: Shape
     passages: list[Passage]
+    raw: str = Field(
+        default="", exclude=True, repr=False
+    )  # a text file as saved, which a quote should fit too
 
 
 class Source(Value):
@@ -71,13 +75,15 @@ class Rows(Value):
     file: str
     locators: list[Where]
     column: str = ""  # the field that is measured, if one is
+    since: str = ""  # where it is a date, the field of the date that it is counted from
+    quotes: list[str] = []  # one for each locator, where a passage holds several requests
 
 
 class Figure(Value):
     """A number that no source states. `figures.recompute` works it out again from the passages."""
 
     value: float
-    how: Literal["count", "distinct", "days_spanned", "median_minutes"]
+    how: Literal["count", "distinct", "days_spanned", "median_minutes", "median_days"]
     over: list[Rows]
 
 
@@ -95,6 +101,7 @@ class Quantity(Value):
     measure: Measure
     value: float
     words: str  # as they stand in the quote
+    batch: bool = False  # of a whole round of the work, as in "three hours every Friday"
 
 
 class Workflow(Claim):
@@ -109,24 +116,50 @@ class Pain(Claim):
     title: str  # the work that it is about
     quantities: list[Quantity] = []
     owner: str = ""  # who is said to own that work
+    about: str = ""  # words that say which work, where the quote only says "it"
 
 
 class Lead(Claim):
     company: str = ""
 
 
+class Member(Value):
+    """One request."""
+
+    locator: Where
+    id: str  # a digest, the same wherever that very request is met again
+    wording: str  # a digest of its words
+    quote: str = ""  # where its passage holds several
+    minutes: float | None = None
+    days_waited: float | None = None
+
+
 class Group(Value):
     """Requests in one file that ask for the same. Even one is kept, since other files may have more."""
 
     title: str
-    sources: list[Source]  # the most typical, which also gave the title, first
-    rows: Rows
-    ids: list[str]  # a digest for each row, the same wherever that very record is met again
-    wordings: list[str]  # a digest of each row's words
-    minutes: list[float | None] = []  # of each row, where the file has a column for it
-    vector: str  # what they mean, as base64 of int8
+    sources: list[Source]  # the most typical first
+    members: list[Member]
+    vector: str  # what they mean: see `grouping.pack`
     alert: bool = False  # sent by a machine
-    kind: str = "unclear"  # intake's
+
+
+class Columns(Value):
+    """The fields of an export that were used."""
+
+    text: list[str] = []  # the longest first
+    id: str = ""
+    opened: str = ""
+    minutes: str = ""
+    waited: str = ""  # a duration
+    closed: str = ""  # or else a date
+
+
+class Period(Claim):
+    """What a file's dates span."""
+
+    first: date
+    last: date
 
 
 class Dropped(Value):
@@ -160,8 +193,8 @@ class Findings(Value):
     pains: list[Pain] = []
     leads: list[Lead] = []
     groups: list[Group] = []
-    period: Claim | None = None  # what its dates span
-    minutes_column: str = ""
+    period: Period | None = None
+    columns: Columns = Columns()
     notes: list[str] = []  # what was left out, and why
     dropped: list[Dropped] = []
 
@@ -204,7 +237,7 @@ class Handling(Value):
     why: str
     operation: str = ""  # its name in the catalogue
     name: str = ""  # of the request type, or the article's title
-    examples: list[str] = []  # of the request type; quotes of the opportunity's sources
+    examples: list[str] = []  # of the request type; the requests' words, without numbers and addresses
     body: str = ""  # of the article
 
 

@@ -16,7 +16,7 @@ WORD = re.compile(rf"[{grounding.UNSPACED}]|[^\W_]+")
 QUOTATION = re.compile(
     r'"([^"]+)"|\u201c([^\u201c\u201d]+)\u201d|(?<!\w)[\'\u2018]([^\'\u2019]+ [^\'\u2019]+)[\'\u2019](?!\w)'
 )
-UNITS = {"days_spanned": "day", "median_minutes": "minute"}
+UNITS = {"days_spanned": "day", "median_minutes": "minute", "median_days": "day"}
 
 C = TypeVar("C", bound=Claim)
 

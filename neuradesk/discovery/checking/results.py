@@ -3,7 +3,7 @@
 from neuradesk.discovery.checking.claims import Fault, check, listing, verify
 from neuradesk.discovery.checking.library import Library
 from neuradesk.discovery.returns import ranked
-from neuradesk.discovery.values import Blueprint, Claim, Dropped, Figure, Findings, Group, Input, Opportunity
+from neuradesk.discovery.values import Blueprint, Claim, Dropped, Findings, Group, Input, Opportunity
 from neuradesk.llm import grounding
 
 
@@ -44,8 +44,7 @@ def _stands(what: str, claim: Claim, library: Library, dropped: list[Dropped], *
 
 
 def _claim(group: Group) -> Claim:
-    count = Figure(value=len(group.ids), how="count", over=[group.rows])
-    return Claim(text=group.title, sources=group.sources, figures=[count])
+    return Claim(text=group.title, sources=group.sources)
 
 
 def _opportunity(

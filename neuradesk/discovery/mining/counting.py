@@ -1,0 +1,111 @@
+"""What a topic's requests add up to. Each claim keeps the rows from which it can be worked out again."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from statistics import median
+
+from neuradesk.discovery.mining.requests import RECURS, waiting_columns
+from neuradesk.discovery.mining.topics import Topic
+from neuradesk.discovery.values import Claim, Columns, Figure, Findings, Member, Period, Rows
+
+LOG = 10  # dated requests, from which a file has a period of its own
+SHORTEST = 7  # days; no monthly rate is drawn from fewer
+MONTH = 365.25 / 12
+
+Members = Sequence[tuple[Findings, Member]]
+
+
+@dataclass(frozen=True)
+class Measured:
+    value: float
+    claim: Claim
+    assumed: bool = False
+
+
+def _wording_column(columns: Columns) -> tuple[str, str]:
+    return next(iter(columns.text), ""), ""
+
+
+def _rows(members: Members, measure: Callable[[Columns], tuple[str, str]] = _wording_column) -> list[Rows]:
+    files = defaultdict(list)
+    for file, member in members:
+        files[file.file, *measure(file.columns)].append(member)
+    return [
+        Rows(
+            file=file,
+            column=column,
+            since=since,
+            locators=[each.locator for each in own],
+            quotes=[each.quote for each in own if each.quote],
+        )
+        for (file, column, since), own in files.items()
+    ]
+
+
+def count(topic: Topic) -> Claim:
+    rows, total = _rows(topic.members), len(topic.members)
+    text = f"{total} alerts from machines" if topic.alert else f"{total} requests"
+    figures = [Figure(value=total, how="count", over=rows)]
+    if (distinct := len({member.wording for _, member in topic.members})) < total:
+        text += f", in {distinct} distinct wording{'s' * (distinct > 1)}; each repeat is counted"
+        figures.append(Figure(value=distinct, how="distinct", over=rows))
+    return Claim(text=f"{text}.", sources=topic.examples[:5], figures=figures)
+
+
+class Calendar:
+    """Which period a file's requests are spread over. Single mails share one between them."""
+
+    def __init__(self, findings: Sequence[Findings], months: float) -> None:
+        self.months = months
+        dated = [file for file in findings if file.period]
+        self.logs = {id(file) for file in dated if sum(len(each.members) for each in file.groups) >= LOG}
+        self.loose = _ends([file.period for file in dated if file.period and id(file) not in self.logs])
+
+    def frequency(self, topic: Topic) -> Measured:
+        """From the largest of the exports, the single mails and the undated, which may well overlap."""
+        pools = defaultdict(list)
+        for file, member in topic.members:
+            pools["logs" if id(file) in self.logs else "loose" if file.period else ""].append((file, member))
+        name, members = max(pools.items(), key=lambda pool: len(pool[1]))
+        total, examples = len(members), topic.examples[:1]
+        counted = Figure(value=total, how="count", over=_rows(members))
+        periods = {id(file): file.period for file, _ in members if file.period}
+        ends = self.loose if name == "loose" else _ends(list(periods.values()))
+        days = (ends[-1].last - ends[0].first).days + 1 if ends else 0
+        if days < SHORTEST:
+            why = "dates too close together to give a rate" if days else "no dates"
+            text = f"{total} requests with {why}, spread over the assumed period."
+            claim = Claim(text=text, sources=examples, figures=[counted])
+            return Measured(total / self.months, claim, assumed=True)
+        over = [rows for period in ends for figure in period.figures for rows in figure.over]
+        claim = Claim(
+            text=f"{total} requests in {days} days.",
+            sources=[*examples, *ends[0].sources[:1], *ends[-1].sources[-1:]],
+            figures=[counted, Figure(value=days, how="days_spanned", over=over)],
+        )
+        return Measured(total / days * MONTH, claim)
+
+
+def _ends(periods: list[Period]) -> list[Period]:
+    return [min(periods, key=lambda p: p.first), max(periods, key=lambda p: p.last)] if periods else []
+
+
+def minutes(topic: Topic) -> Measured | None:
+    timed = [(file, member) for file, member in topic.members if member.minutes]
+    if len(timed) < RECURS:
+        return None
+    value = round(median(member.minutes or 0 for _, member in timed), 1)
+    figure = Figure(value=value, how="median_minutes", over=_rows(timed, lambda each: (each.minutes, "")))
+    text = f"The median time recorded is {value:.10g} minutes."
+    return Measured(value, Claim(text=text, sources=topic.examples[:1], figures=[figure]))
+
+
+def wait(topic: Topic) -> Measured | None:
+    timed = [(file, member) for file, member in topic.members if member.days_waited is not None]
+    if len(timed) < RECURS:
+        return None
+    value = round(median(member.days_waited or 0 for _, member in timed), 1)
+    figure = Figure(value=value, how="median_days", over=_rows(timed, waiting_columns))
+    text = f"The median request stays open for {value:.10g} day{'s' * (value != 1)}."
+    return Measured(value, Claim(text=text, sources=topic.examples[:1], figures=[figure]))

@@ -1,0 +1,113 @@
+"""How the desk could take a piece of work over, how much of it, and at what effort."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from agents.intake.classifier import classify
+from agents.intake.directory import NOBODY
+from agents.intake.values import Kind
+from neuradesk.discovery.mining.gists import gists
+from neuradesk.discovery.mining.titles import common_work
+from neuradesk.discovery.mining.topics import Topic
+from neuradesk.discovery.values import Handling
+from neuradesk.documents.plain import one_line
+
+VOTERS = 9
+OPERATIONS = {
+    Kind.RESET_PASSWORD: "reset-password",
+    Kind.UNLOCK_ACCOUNT: "unlock-account",
+    Kind.REQUEST_ACCESS: "provision-access",
+    Kind.REVOKE_ACCESS: "revoke-access",
+    Kind.LOCK_ACCOUNT: "lock-account",
+    Kind.DELETE_ACCOUNT: "delete-account",
+    Kind.TAKE_LEAVE: "approve-leave",
+}
+
+
+@dataclass(frozen=True)
+class Approach:
+    why: str
+    share: float  # of the time that it saves
+    effort: float  # hours to set it up
+    steps: tuple[str, ...]
+
+
+OPERATION = Approach(
+    "The desk has an operation for this. It proposes the change, a person confirms, and the desk makes it.",
+    0.7,
+    4,
+    (
+        "Connect the system in which this is done, and sync it.",
+        "Check that the people and resources that these requests name are listed.",
+        "Check in the approval policy who confirms it.",
+        "Send one of the quoted requests as a ticket, and confirm the proposal.",
+    ),
+)
+REQUEST_TYPE = Approach(
+    "A request type collects the details and sends it to the right queue. Staff still do the work.",
+    0.3,
+    1,
+    (
+        "Create the request type from the prefilled name and examples.",
+        "Add the details that staff always have to ask for as required fields.",
+        "Choose the queue that does this work, and send a test ticket.",
+    ),
+)
+ARTICLE = Approach(
+    "With an article, the desk can answer or suggest it before a person is needed.",
+    0.3,
+    1,
+    (
+        "Create the article from the prefilled title and questions.",
+        "Have whoever answers these today write the answer, and publish it.",
+        "Ask one of the quoted questions, and check that the article is offered.",
+    ),
+)
+ALERT = Approach(
+    "A machine sends these, so they are best handled at the source, not by the desk.",
+    0.7,
+    8,
+    (
+        "Find the system that sends them, and stop those that nobody acts on.",
+        "Write down what staff do for the rest, and script it.",
+        "Have it open a ticket only when the script fails.",
+    ),
+)
+INTEGRATION = Approach(
+    "This is work in other systems, which the desk does not do. It needs an import or an integration.",
+    0.6,
+    24,
+    (
+        "Time the work for a week, to confirm the figures.",
+        "Find out whether the systems involved can import, export or call one another.",
+        "Automate the commonest case, and run it beside the manual way until they agree.",
+    ),
+)
+PERSONAL = Approach("These are personal cases, which a person must handle in confidence.", 0, 0, ())
+
+
+def kind_of(topic: Topic) -> Kind:
+    if topic.title in common_work():
+        return common_work()[topic.title]
+    texts = list(filter(None, gists([each.quote for each in topic.examples[:VOTERS]])))
+    votes = Counter(classify(NOBODY.read(text), text).kind for text in texts)
+    kind = next((kind for kind, count in votes.items() if count > len(texts) / 2), Kind.UNCLEAR)
+    asks = sum("?" in each.quote for each in topic.examples) > len(topic.examples) / 2
+    return Kind.IT_QUESTION if kind is Kind.UNCLEAR and asks else kind
+
+
+def handling_of(topic: Topic, kind: Kind) -> tuple[Handling, Approach]:
+    examples = list(dict.fromkeys(filter(None, gists([each.quote[:300] for each in topic.examples]))))[:5]
+    name = topic.title[:80]
+    if topic.alert or kind is Kind.HR_CASE:
+        approach = ALERT if topic.alert else PERSONAL
+        return Handling(way="none", why=approach.why), approach
+    if kind in OPERATIONS:
+        return Handling(way="operation", why=OPERATION.why, operation=OPERATIONS[kind], name=name), OPERATION
+    if kind in (Kind.IT_QUESTION, Kind.HR_QUESTION, Kind.FAULT):
+        asked = "\n".join(f"- {one_line(each)}" for each in examples)
+        body = f"## What people ask\n\n{asked}\n\n" * bool(examples) + "## What to do\n"
+        return Handling(way="article", why=ARTICLE.why, name=name, body=body), ARTICLE
+    if not topic.groups and any(pain.kind == "manual" for pain in topic.pains):
+        return Handling(way="none", why=INTEGRATION.why), INTEGRATION
+    return Handling(way="request_type", why=REQUEST_TYPE.why, name=name, examples=examples), REQUEST_TYPE

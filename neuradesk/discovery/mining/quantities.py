@@ -1,0 +1,91 @@
+"""Frequencies and durations, as people state them."""
+
+import re
+from collections.abc import Iterator
+
+from neuradesk.discovery.mining.cues import WAITS, any_of
+from neuradesk.discovery.values import Quantity
+
+_ONES = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+NUMBERS: dict[str, float] = {
+    **{word: value for value, word in enumerate(f"{_ONES} seventeen eighteen nineteen".split(), 1)},
+    **{word: value * 10 for value, word in enumerate(_TENS.split(), 2)},
+    **{"once": 1, "twice": 2, "couple": 2},
+}
+TIMES = {"hundred": 100, "thousand": 1000, "dozen": 12}
+A_MONTH = {"day": 21, "week": 52 / 12, "fortnight": 26 / 12, "month": 1, "quarter": 1 / 3, "year": 1 / 12}
+ADVERBS = {"daily": "day", "weekly": "week", "monthly": "month", "quarterly": "quarter", "annually": "year"}
+MINUTES = {"min": 1, "minute": 1, "hr": 60, "hour": 60}
+DAYS = {"day": 1, "week": 7, "month": 30}
+WORKING_DAY = 8 * 60
+
+_WORD = "|".join(sorted([*NUMBERS, *TIMES], key=len, reverse=True))
+_ONE = rf"(?:\d{{1,3}}(?:,\d{{3}})+|\d{{1,6}}(?:\.\d+)?|(?:a )?(?:{_WORD})(?:[ -](?:{_WORD})){{0,3}}(?: of)?)"
+_NUMBER = rf"(?<![\w$€£.,:/#-])(?P<low>{_ONE})(?:(?: ?[-\u2013] ?| to | or ){_ONE})?"
+_UNIT = r"(?:min(?:ute)?|hr|hour|day|week|month)s?\b"
+_PERIOD = "|".join(A_MONTH)
+_EVERY = (
+    rf"(?:(?:an?|per|each|every|every single) |/ ?)(?:working |business )?(?P<period>{_PERIOD})\b"
+    r"|(?:each|every) (?P<named>morning|evening|night|(?:mon|tues|wednes|thurs|fri)day)\b"
+    rf"|(?P<adverb>{'|'.join(ADVERBS)})\b"
+)
+COUNT = re.compile(rf"{_NUMBER} ?(?:(?!{_UNIT}|percent|dollars|euros)[a-z-]+ ){{0,5}}?(?:{_EVERY})", re.I)
+EVERY = re.compile(rf"\b(?:{_EVERY})", re.IGNORECASE)
+DURATION = re.compile(
+    rf"(?:{_NUMBER}|\b(?P<half>half an?)|\b(?<!once )(?<!twice )(?<!times )an?)[ -]?"
+    rf"(?:(?:full|whole|business|working|calendar) )?(?P<unit>{_UNIT})(?P<more> and a half)?(?! (?:ago|old))",
+    re.IGNORECASE,
+)
+TAKES = any_of(r"takes?|taking|took|spends?|spending|spent|costs?|los(?:e|es|ing)|wast\w+|eats?|burns?|each")
+PROMISES = any_of(r"within|turnaround|lead time|sla|no (?:more|later) than|(?:done|ready|completed?) in")
+SPENDS = any_of(r"spend\w*|spent|los(?:e|es|ing)|wast\w+|takes? (?:me|us|her|him)")
+APIECE = re.compile(
+    r" (?:each|apiece|per|a time|every time)\b(?! (?:day|week|month|year))|.*\beach one", re.I
+)
+
+
+def _number(words: str) -> float:
+    """Of a range the lower end is taken, so that no return is overstated."""
+    if words[0].isdigit():
+        return float(words.replace(",", ""))
+    total = 0.0
+    for word in re.split(r"[ -]", words.lower()):
+        total = (total or 1) * TIMES[word] if word in TIMES else total + NUMBERS.get(word, 0)
+    return total
+
+
+def _a_month(found: re.Match[str]) -> float:
+    if named := found["named"]:
+        return A_MONTH["week" if named.lower().endswith("day") else "day"]
+    return A_MONTH[found["period"].lower() if found["period"] else ADVERBS[found["adverb"].lower()]]
+
+
+def _blanked(sentence: str, found: re.Match[str] | None) -> str:
+    return sentence[: found.start()] + "_" * len(found[0]) + sentence[found.end() :] if found else sentence
+
+
+def stated_in(sentence: str) -> Iterator[Quantity]:
+    count = next((each for each in COUNT.finditer(sentence) if not DURATION.search(each[0][:-7])), None)
+    if count:
+        yield Quantity(measure="frequency", value=_number(count["low"]) * _a_month(count), words=count[0])
+    rest = _blanked(sentence, count)
+    duration = DURATION.search(rest)
+    every = None if count else EVERY.search(_blanked(rest, duration))
+    if every and (duration or not every["adverb"] or every.end() >= len(sentence) - 1):
+        yield Quantity(measure="frequency", value=_a_month(every), words=every[0], batch=True)
+    if not duration:
+        return
+    unit, words = duration["unit"].lower().removesuffix("s"), duration[0]
+    amount = _number(duration["low"]) if duration["low"] else 0.5 if duration["half"] else 1
+    amount += 0.5 * bool(duration["more"])
+    batch = bool(every) and not APIECE.match(sentence, duration.end())
+    waits = WAITS.search(sentence) or PROMISES.search(sentence)
+    if unit in MINUTES and not (waits and not SPENDS.search(sentence)) and amount * MINUTES[unit] != 24 * 60:
+        if every or count or TAKES.search(sentence):
+            yield Quantity(measure="minutes", value=amount * MINUTES[unit], words=words, batch=batch)
+    elif unit == "day" and (SPENDS.search(sentence) or (every and TAKES.search(sentence))) and not waits:
+        yield Quantity(measure="minutes", value=amount * WORKING_DAY, words=words, batch=batch)
+    elif waits or TAKES.search(sentence):
+        days = amount * DAYS[unit] if unit in DAYS else amount * MINUTES[unit] / (24 * 60)
+        yield Quantity(measure="wait", value=days, words=words)

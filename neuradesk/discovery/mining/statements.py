@@ -1,0 +1,151 @@
+"""What people say about their work: pains, stated figures, owners and sales leads."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from agents.intake.intent import shortened
+from neuradesk.core.sentences import SENTENCE_END
+from neuradesk.discovery.mining import cues, quantities
+from neuradesk.discovery.mining.cues import any_of, subject_terms, work_terms
+from neuradesk.discovery.mining.gists import PLEASANTRY, plain
+from neuradesk.discovery.mining.titles import phrase_in
+from neuradesk.discovery.values import Lead, Pain, PainKind, Parsed, Passage, Source
+
+LONGEST = 400  # characters; captions with no stops are cut here
+REMEMBERED = 4  # sentences, for which "it" may still mean the same work
+OPENING = re.compile(
+    r"^(?:- |\d{1,3}\. )?(?:\[?[\d:]{4,8}\]? )?(?P<label>(?:[A-Z][\w.'-]* ?){1,3}(?:\(.{1,30}\))?: )?"
+)
+HEADER = re.compile(r">|(?:Subject|From|To|Cc|Date|Sent|Attachments): ")
+REFERS_BACK = re.compile(
+    r"(?:\w+,? ){0,3}?(?:(?-i:[Ii]t)|that|this|they|those|these|each|which)\b|.*\b(?:them|of those"
+    r"|each one)\b",
+    re.I,
+)
+_WHO = r"(?:the )?(?P<{}>[A-Z][\w&]*(?: [A-Z]\w+)?|(?i:" + cues.ROLES.pattern + "))"
+OWNS = re.compile(
+    rf"(?:(?:owned|handled|managed) by|^(?:Process )?[Oo]wner:|^Responsible:) {_WHO.format('after')}"
+    rf"|{_WHO.format('before')}(?: team)? (?:owns?|(?:is|are) (?:responsible for|in charge of)|handles)\b"
+)
+NOBODY = {"who", "nobody", "it", "that", "this", "he", "she", "they", "we", "i", "someone", "everyone"}
+BUYING = any_of(
+    r"interested in|(?:ask\w*|looking) (?:us )?(?:for|about|to)|wants?|would like|we.d like|request(?:ed|ing)"
+    r"|evaluating|considering|send (?:us|me|over)|keen"
+)
+DEAL = any_of(
+    r"(?:a|product) demo|a quot(?:e|ation)|(?<!my )pricing (?:for|on)|a (?:pilot|trial|proposal)|your pricing"
+    r"|enterprise (?:plan|tier|edition)|(?:\d+|more|extra|additional) (?:\w+ )?seats|buying your|your product"
+)
+_NAME = r"[A-Z][\w&-]+(?: (?:[A-Z][\w&-]+|&)){0,3}"
+COMPANY = re.compile(
+    rf"\b(?:at|from|We are|We.re) (?P<named>{_NAME})"
+    rf"|(?P<acting>{_NAME})(?<!We)(?<!They)(?<!he) (?:is|are|has|have|wants?|asked|would)\b"
+)
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    source: Source
+    heading: str  # the nearest that names some work
+    opens: bool  # a passage under a new heading
+
+
+def heading_of(parsed: Parsed, passage: Passage) -> str:
+    """Not "Steps" or "Notes". A transcript's title names a meeting, not the work."""
+    headings = [*([parsed.title] * (parsed.shape == "prose")), *passage.heading.split(" > ")]
+    named = (
+        re.sub(r"^(?i:re|fwd?|sop|procedure)\b[\w -]{0,6}: *|^[\d. ]+", "", each) for each in headings[::-1]
+    )
+    return next((plain(each) for each in named if subject_terms(each)), "")
+
+
+def sentences(parsed: Parsed, fields: list[str]) -> Iterator[Sentence]:
+    """Without headers, speakers' names and quoted mail."""
+    last = None
+    for passage in parsed.passages:
+        if cues.BOUNCE.search(passage.fields.get("From", "")):
+            continue
+        heading = heading_of(parsed, passage)
+        text = "\n".join(passage.fields.get(name, "") for name in fields) if fields else passage.text
+        opens, last = bool(fields) or heading != last, heading
+        for line in text.split("\n"):
+            if HEADER.match(line):
+                continue
+            opening = OPENING.match(line)
+            assert opening
+            spoken = parsed.shape == "transcript" or not opening["label"]
+            for whole in SENTENCE_END.split(line[opening.end() if spoken else opening.start("label") :]):
+                for piece in re.findall(rf"\S.{{0,{LONGEST}}}(?=\s|$)", whole):
+                    words = piece.strip("| ")
+                    source = Source(file=parsed.file, locator=passage.locator, quote=words)
+                    yield Sentence(words, source, heading, opens)
+                    opens = False
+
+
+def _owner(sentence: str) -> str:
+    found = OWNS.search(sentence)
+    owner = (found["after"] or found["before"]) if found else ""
+    return owner if owner == "IT" or owner.lower() not in NOBODY else ""
+
+
+def _kind(sentence: str, measures: set[str], owner: str) -> PainKind | None:
+    promised = quantities.PROMISES.search(sentence) or re.search(r"\b(?:should|must|shall)\b", sentence)
+    if cues.affirms(cues.MANUAL, sentence):
+        return "manual"
+    if not promised and ("wait" in measures or cues.affirms(cues.WAITS, sentence)):
+        return "wait"
+    if cues.affirms(cues.COMPLAINS, sentence):
+        return "complaint"
+    if measures:
+        return "frequency" if "frequency" in measures else "duration"
+    return "owner" if owner else None
+
+
+def _subject(sentence: str) -> str:
+    """The sentence without how long, how often or how annoying, which all work has in common."""
+    for cue in (quantities.DURATION, quantities.EVERY, cues.COMPLAINS, cues.WAITS):
+        sentence = cue.sub(" ", sentence)
+    words = (word.strip(".,;:!?") for word in plain(sentence).split())
+    return " ".join(word for word in words if subject_terms(word) and word.lower() not in quantities.NUMBERS)
+
+
+def pains(found: list[Sentence]) -> Iterator[Pain]:
+    topic, named_in, age = "", "", 0
+    for sentence in found:
+        text = sentence.text
+        if sentence.opens or age > REMEMBERED:
+            topic = ""
+        own, age = _subject(text), age + 1
+        names_work = bool(work_terms(own)) and len(own.split()) > 1
+        if names_work and not (topic and REFERS_BACK.match(text) and len(work_terms(own)) < 2):
+            topic, named_in, age, about = own, text, 0, own
+        else:
+            about = f"{topic} {own}"
+        if text.endswith("?") or PLEASANTRY.match(text) or not work_terms(f"{sentence.heading} {about}"):
+            continue
+        stated, owner = list(quantities.stated_in(text)), _owner(text)
+        if kind := _kind(text, {each.measure for each in stated}, owner):
+            heading = sentence.heading if work_terms(sentence.heading) else ""
+            yield Pain(
+                text=text,
+                sources=[sentence.source],
+                kind=kind,
+                title=shortened(heading, 80) or phrase_in(named_in if topic else text),
+                quantities=stated,
+                owner=owner,
+                about=f"{heading} {about}".strip(),
+            )
+
+
+def leads(found: list[Sentence]) -> Iterator[Lead]:
+    """One for each passage and company."""
+    seen = set()
+    for sentence in found:
+        if cues.affirms(BUYING, sentence.text) and DEAL.search(sentence.text):
+            named = COMPANY.search(sentence.text)
+            company = (named["named"] or named["acting"]) if named else ""
+            if (sentence.source.locator, company) not in seen:
+                seen |= {(sentence.source.locator, company), (sentence.source.locator, "")}
+                yield Lead(text=sentence.text, sources=[sentence.source], company=company)
