@@ -72,7 +72,8 @@ def retrain(event: Event) -> None:
 
 def _confirmed() -> QuerySet[Ticket]:
     """Never the desk's own choices, which would only teach it its own mistakes."""
-    return Ticket.objects.filter(confidential=False, queue=F("confirmed_queue")).exclude(text="")
+    real = Ticket.objects.filter(is_sample=False, confidential=False)
+    return real.filter(queue=F("confirmed_queue")).exclude(text="")
 
 
 def _fingerprint() -> str:

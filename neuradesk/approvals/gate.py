@@ -169,20 +169,17 @@ def require_approver(proposal: Proposal, member: Member) -> str:
 
 
 def record(kind: str, proposal: Proposal, by: Member | None = None, **facts: Any) -> None:
+    events.record(kind, proposal.subject_id, by, **facts_of(proposal) | facts)
+
+
+def facts_of(proposal: Proposal) -> dict[str, Any]:
+    facts: dict[str, Any] = {"proposal": str(proposal.pk), "operation": proposal.operation}
+    facts["digest"] = proposal.digest
     if proposal.follows_id:
         facts |= {"follows": str(proposal.follows_id), "link": proposal.link}
     if proposal.target_id:
         facts |= {"target": proposal.target_id, "user_id": proposal.arguments["user_id"]}
-    facts |= {name: proposal.arguments[name] for name in ("resource", "role") if name in proposal.arguments}
-    events.record(
-        kind,
-        proposal.subject_id,
-        by,
-        proposal=str(proposal.pk),
-        operation=proposal.operation,
-        digest=proposal.digest,
-        **facts,
-    )
+    return facts | {key: proposal.arguments[key] for key in ("resource", "role") if key in proposal.arguments}
 
 
 def _advance(proposal: Proposal) -> None:

@@ -15,7 +15,7 @@ from neuradesk.core.models import Member, Organisation, Queue
 from neuradesk.core.organisations import add_member, create_organisation
 from neuradesk.core.scope import acting_for
 from neuradesk.demo import mock_process
-from neuradesk.demo.history import add_history
+from neuradesk.demo.history.storing import add_history
 from neuradesk.demo.outage import add_outage
 from neuradesk.runtime.models import Installation
 from tickets.models import Ticket

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from knowledge import encoders
 from neuradesk.core.models import Queue
-from neuradesk.demo import history
+from neuradesk.demo.history import recent
 from neuradesk.incidents import bursts
 
 REPORTS = {
@@ -19,8 +19,8 @@ REPORTS = {
 def add_outage() -> None:
     with suppress(encoders.ModelsUnavailable):
         vectors = encoders.embed(list(REPORTS.values()))
-        members = history.members_by_mailbox()
+        members = recent.members_by_mailbox()
         with transaction.atomic():
             for (who, text), vector in zip(REPORTS.items(), vectors, strict=True):
                 entry = {"from": who, "text": text, "hours_ago": 0, "category": "incident_report"}
-                bursts.note(history.add(entry | {"queue": Queue.TIER_1}, members), vector)
+                bursts.note(recent.add(entry | {"queue": Queue.TIER_1}, members), vector)

@@ -38,10 +38,13 @@ def history_of(ticket: Ticket) -> History | None:
     events = sorted(_events(ticket.pk), key=lambda event: event.pk)
     if not any(event.kind == "ticket.opened" for event in events):
         return None
-    answers = [event.created_at for event in events if event.kind in ANSWERS]
     said_here = {event.facts.get("message") for event in events}  # A merge brings in another's replies.
     replies = _staff_replies(ticket.pk, ticket.requester_id)
-    answers += [reply.created_at for reply in replies if reply.pk in said_here]
+    return told_by(ticket, events, [reply.created_at for reply in replies if reply.pk in said_here])
+
+
+def told_by(ticket: Ticket, events: list[Event], staff_replies: list[datetime]) -> History:
+    answers = staff_replies + [event.created_at for event in events if event.kind in ANSWERS]
     spans = until(_spans(ticket, events), ticket.resolved_at)
     return History(spans, min(answers, default=None))
 

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from neuradesk.core.business_time import Calendar
 from neuradesk.core.prepared import Prepared
 from neuradesk.sla import policies
-from neuradesk.sla.history import Span, history_of, until
+from neuradesk.sla.history import History, Span, history_of, until
 from neuradesk.sla.models import Clock, Policy, Target
 from tickets.models import Ticket
 
@@ -18,7 +18,13 @@ def clocks_of(ticket: Ticket, now: datetime) -> list[Clock]:
     """As they stand. `breached_at`, `is_warned` and `alarm_at` are as stored, for `keeping` to move on."""
     if (history := history_of(ticket)) is None:
         return []
-    stored, policy = {clock.target: clock for clock in _stored(ticket.pk)}, policies.policy_of(ticket)
+    stored = {clock.target: clock for clock in _stored(ticket.pk)}
+    return reckon(ticket, history, policies.policy_of(ticket), stored, now)
+
+
+def reckon(
+    ticket: Ticket, history: History, policy: Policy | None, stored: dict[str, Clock], now: datetime
+) -> list[Clock]:
     resolved_at = None if ticket.merged_into_id else ticket.resolved_at  # A merge resolves nothing.
     clocks = []
     for target, stop in {Target.FIRST_REPLY: history.answered_at, Target.RESOLUTION: resolved_at}.items():

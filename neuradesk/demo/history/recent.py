@@ -1,24 +1,23 @@
-"""Acme's earlier tickets, all fictional. They are written down, not run through the agents."""
+"""The few tickets that are open when the demo starts, and staff's canned replies."""
 
 import tomllib
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-from django.db import transaction
 from django.utils import timezone
 
 from neuradesk.core.models import Member, Queue
-from tickets import lifecycle, staffwork
+from neuradesk.demo.history.script import FOR_A_PERSON, SUMMARY
+from tickets import lifecycle
 from tickets.models import CannedReply, Ticket
 from tickets.opening import open_ticket
 from tickets.queueing import tags
 
 
-@transaction.atomic
-def add_history() -> None:
+def add_recent() -> None:
     members = members_by_mailbox()
-    sample = tomllib.loads(Path(__file__).with_name("history.toml").read_text("utf-8"))
+    sample = tomllib.loads(Path(__file__).with_name("recent.toml").read_text("utf-8"))
     for entry in sample["ticket"]:
         add(entry, members)
     for canned in sample["canned"]:
@@ -34,20 +33,16 @@ def add(entry: dict[str, Any], members: dict[str, Member]) -> Ticket:
     ticket = open_ticket(members[entry["from"]], entry["text"], entry["category"] == "hr_case")
     lifecycle.hand_off(
         ticket,
-        "This is a job for a person.",
+        FOR_A_PERSON,
         queue=Queue.objects.get(slug=entry["queue"]),
         category=entry["category"],
         priority=entry.get("priority", "medium"),
-        summary="Sample history: this ticket did not go through the agents.",
+        summary=SUMMARY,
         created_at=opened,
         is_sample=True,
     )
     staff = members["hr" if entry["queue"] == Queue.HR else "it"]
     for name in entry.get("tags", ()):
         tags.add(ticket, staff, name)
-    if "reply" in entry:
-        staffwork.resolve(ticket, staff, entry["reply"])
-        Ticket.objects.filter(pk=ticket.pk).update(resolved_at=opened + timedelta(minutes=40))
-    ticket.messages.filter(author=None).update(created_at=opened)
-    ticket.messages.exclude(author=None).update(created_at=opened + timedelta(minutes=40))
+    ticket.messages.update(created_at=opened)
     return ticket
