@@ -17,6 +17,7 @@ from neuradesk.identity.joining import urls as joining
 from neuradesk.identity.keys import urls as keys
 from neuradesk.identity.sso import urls as sso
 from neuradesk.incidents import urls as incidents
+from neuradesk.insights.figures import urls as figures
 from neuradesk.llm import urls as llm
 from neuradesk.mail import urls as mail
 from neuradesk.mailroom import urls as mailroom
@@ -44,6 +45,7 @@ api_urlpatterns = [
     *joining.api_urlpatterns,
     *keys.api_urlpatterns,
     *feeds.api_urlpatterns,
+    *figures.api_urlpatterns,
     path("health", HealthView.as_view(), name="api-health"),
     path("schema", api_docs.SchemaView.as_view(), name="api-schema"),
     path("docs", api_docs.page, name="api-docs"),
@@ -56,6 +58,7 @@ urlpatterns = [
     *approvals.urlpatterns,
     *autonomy.urlpatterns,
     *incidents.urlpatterns,
+    *figures.urlpatterns,
     *governance.urlpatterns,
     *knowledge.urlpatterns,
     *identity.urlpatterns,

@@ -166,6 +166,7 @@ SENTENCES = {
     "incident.resolved": _("{actor} resolved an outage."),
     "incident.linked": _("{actor} linked {ticket} to an outage."),
     "incident.unlinked": _("{actor} unlinked {ticket} from an outage."),
+    "assumptions.changed": _("{actor} changed the assumptions behind the net return."),
     "autonomy.changed": _("{actor} changed how far the desk goes by itself."),
     "draft.edited": _("{actor} edited the desk's draft on {ticket}."),
     "shadow.judged": _("{actor} said whether the desk would have been right on {ticket}."),

@@ -16,6 +16,7 @@ class Scope(TextChoices):
     MEMBERS_READ = "members:read", _("Read members and queues")
     MEMBERS_WRITE = "members:write", _("Change members and queues")
     AUDIT_READ = "audit:read", _("Read the audit log")
+    INSIGHTS_READ = "insights:read", _("Read figures, runs and evaluations")
     SCIM = "scim", _("Provision members and groups by SCIM")
 
 

@@ -27,6 +27,7 @@ class Call(TenantModel):
     subject = models.UUIDField(null=True, db_index=True)
     run = models.BigIntegerField(null=True, help_text="The run of the agents that it served, or followed.")
     step = models.CharField(max_length=16, blank=True, default="", help_text="What it did for that run.")
+    is_of_erased = models.BooleanField(default=False, help_text="Its subject was erased.")
     provider = models.CharField(max_length=16)
     model = models.CharField(max_length=200)
     own_key = models.BooleanField(help_text="The organisation pays, and not the installation.")

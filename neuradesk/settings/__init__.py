@@ -97,6 +97,7 @@ INSTALLED_APPS = [
     "neuradesk.incidents",
     "neuradesk.sla",
     "neuradesk.insights",
+    "neuradesk.insights.figures",
     "agents.routing",
     "agents.autonomy",
     "neuradesk.identity",

@@ -63,6 +63,12 @@ UNFOLD = {
                 ]
             },
             {
+                "title": _("Insights"),
+                "items": [
+                    _link(_("Overview"), "monitoring", "overview", permission=ADMINS_ONLY),
+                ],
+            },
+            {
                 "title": _("Knowledge"),
                 "items": [
                     _link(

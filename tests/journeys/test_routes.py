@@ -115,6 +115,13 @@ incidents                       POST /admin/outages/                            
 incident                        GET /admin/outages/{unknown}/                    in     403 403 403 404 404 404 404
 incident-link                   POST /admin/tickets/ticket/{hr_case}/outage/     in     403 403 403 404 404 404 404
 incident-me-too                 POST /outages/{unknown}/me-too                   in     404 404 404 404 404 404 404
+overview                        GET /admin/insights/overview/                    in     403 403 403 403 403 200 200
+overview-return                 GET /admin/insights/overview/return/             in     403 403 403 403 403 200 200
+overview-return                 POST /admin/insights/overview/return/            in     403 403 403 403 403 200 200
+overview-tickets                GET /admin/insights/overview/tickets/            in     403 403 403 403 403 200 200
+api-metrics-summary             GET /api/metrics/summary                         401    403 403 403 403 403 200 200
+api-metrics-roi                 GET /api/metrics/roi                             401    403 403 403 403 403 200 200
+api-metrics-tickets             GET /api/metrics/tickets                         401    403 403 403 403 403 200 200
 autonomy                        GET /admin/autonomy/                             in     403 403 403 403 403 200 200
 autonomy                        POST /admin/autonomy/                            in     403 403 403 403 403 200 200
 draft-decide                    POST /admin/drafts/{unknown}/                    in     403 403 403 404 404 404 404

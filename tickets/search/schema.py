@@ -58,13 +58,13 @@ _INVERTED_INDEX = {
 def install(**signal: Any) -> None:
     """After every `migrate`, since SQLite loses a table's triggers when a migration rebuilds it."""
     triggers = _triggers()
-    if not _has_columns() or triggers.keys() <= set(_installed()):
+    if not _has_columns() or triggers.keys() <= set(installed("search")):
         return
     types = {"integer": "integer", "uuid": "text"} if is_sqlite() else {"integer": "bigint", "uuid": "uuid"}
     with transaction.atomic(), connection.cursor() as cursor:
         remove()
         for name, trigger in triggers.items():  # First, since they wait for whoever is writing.
-            for statement in _creating(name, *trigger):
+            for statement in creating(name, *trigger):
                 cursor.execute(statement)
         for statement in [*(table.format(**types) for table in _TABLES), *_INVERTED_INDEX[connection.vendor]]:
             cursor.execute(statement)
@@ -73,10 +73,14 @@ def install(**signal: Any) -> None:
 
 def remove() -> None:
     """For replacing the whole database. The next `migrate` builds the index again."""
+    drop("search", ["search_entry", "search_removal", "search_words"])
+
+
+def drop(prefix: str, tables: list[str]) -> None:
     with transaction.atomic(), connection.cursor() as cursor:
-        for name in _installed():
+        for name in installed(prefix):
             cursor.execute(f"DROP TRIGGER {name}" if is_sqlite() else f"DROP FUNCTION {name} CASCADE")
-        for table in ("search_entry", "search_removal", "search_words"):
+        for table in tables:
             cursor.execute(f"DROP TABLE IF EXISTS {table}")
 
 
@@ -111,7 +115,7 @@ def _triggers() -> dict[str, tuple[str, str, list[str]]]:
     return triggers
 
 
-def _creating(name: str, event: str, condition: str, statements: list[str]) -> list[str]:
+def creating(name: str, event: str, condition: str, statements: list[str]) -> list[str]:
     each = "STATEMENT" if event.startswith("TRUNCATE") else "ROW"
     head = f"CREATE TRIGGER {name} AFTER {event} FOR EACH {each} {condition and f'WHEN ({condition})'}"
     body = "; ".join(statements)
@@ -123,11 +127,11 @@ def _creating(name: str, event: str, condition: str, statements: list[str]) -> l
     ]
 
 
-def _installed() -> list[str]:
+def installed(prefix: str) -> list[str]:
     listing = (
-        "SELECT name FROM sqlite_master WHERE type = 'trigger' AND name GLOB 'search_*'"
+        f"SELECT name FROM sqlite_master WHERE type = 'trigger' AND name GLOB '{prefix}_*'"
         if is_sqlite()
-        else "SELECT proname FROM pg_proc WHERE proname ~ '^search_([0-9]|vector$)' "
+        else f"SELECT proname FROM pg_proc WHERE proname ~ '^{prefix}_([0-9]|vector$)' "
         "AND pronamespace = current_schema()::regnamespace"
     )
     with connection.cursor() as cursor:

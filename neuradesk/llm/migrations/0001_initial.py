@@ -24,6 +24,7 @@ class Migration(migrations.Migration):
                 ),
                 ("program", models.CharField(max_length=32)),
                 ("subject", models.UUIDField(db_index=True, null=True)),
+                ("is_of_erased", models.BooleanField(default=False, help_text="Its subject was erased.")),
                 ("provider", models.CharField(max_length=16)),
                 ("model", models.CharField(max_length=200)),
                 (

@@ -13,6 +13,7 @@ from pydantic import ValidationError
 
 from neuradesk.audit import triggers
 from neuradesk.core.models import Organisation
+from neuradesk.insights.figures import schema as figures_schema
 from neuradesk.operations.backups import archive, files, keys, rows, schema
 from neuradesk.operations.backups.archive import FILES, KEYS, MANIFEST, MOCK, ROWS, Entry, Manifest
 from neuradesk.runtime import database, process
@@ -42,6 +43,7 @@ def restore(path: Path) -> Counter[str]:
                 keys.install(contents.keys)
                 triggers.remove()  # Until `migrate`, below.
                 search_schema.remove()  # Likewise.
+                figures_schema.remove()
                 with rows.replacing(schema.tables(schema.applied()).values()):
                     pass  # Whatever an earlier attempt loaded could get in a migration's way.
                 schema.move_to(contents.manifest.migrations)

@@ -91,7 +91,7 @@ def _erase(ids: list[UUID]) -> None:
         articles.delete(draft)
     Export.objects.filter(pk__in=Exported.objects.filter(ticket__in=ids).values("export")).delete()
     # A call holds no text, and counts against a budget.
-    Call.objects.filter(subject__in=ids).update(subject=None, run=None)
+    Call.objects.filter(subject__in=ids).update(subject=None, run=None, is_of_erased=True)
     delete(tickets)
     for table in tables.tables():  # What names its ticket without a key.
         for tie in () if table is Event else tables.ties(table):
