@@ -47,6 +47,7 @@ class Browser:
             number: Source(file=parsed.file, locator=passage.locator, quote=text)
             for number, (passage, text) in enumerate(cut, 1)
         }
+        self.is_export = parsed.shape == "records"
         self.seen: set[int] = set()
         self.tools = [
             Tool("outline", Outline, self.outline),

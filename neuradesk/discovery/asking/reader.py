@@ -12,6 +12,7 @@ from neuradesk.discovery.asking.browsing import Browser, Read
 from neuradesk.discovery.asking.citing import RULES, Citation, Referee
 from neuradesk.discovery.checking.claims import sources_of
 from neuradesk.discovery.checking.library import Library
+from neuradesk.discovery.mining.quantities import stated_in
 from neuradesk.discovery.values import Claim, Dropped, Findings, Lead, Pain, Parsed, Workflow
 from neuradesk.llm import loop
 from neuradesk.llm.client import Errand
@@ -35,7 +36,7 @@ class Process(BaseModel):
     systems: list[str]
 
 
-class Trouble(Statement):
+class Trouble(Citation):
     kind: Literal["complaint", "wait", "manual", "frequency", "duration"]
     title: str
 
@@ -91,7 +92,11 @@ def _reading(browser: Browser, referee: Referee, study: UUID) -> list[Claim]:
         rejected=_causes(referee.dropped),
     )
     # A model may repeat itself from turn to turn.
-    claims = {claim.model_dump_json(): claim for reply in run.replies for claim in _claims(reply, referee)}
+    claims = {
+        claim.model_dump_json(): claim
+        for reply in run.replies
+        for claim in _claims(reply, referee, browser.is_export)
+    }
     return [claim for claim in claims.values() if referee.admits(type(claim).__name__.lower(), claim)]
 
 
@@ -99,14 +104,19 @@ def _causes(dropped: Sequence[Dropped]) -> list[str]:
     return list(dict.fromkeys(f"A {each.what}: {each.why}" for each in dropped))
 
 
-def _claims(reply: Any, referee: Referee) -> Iterator[Claim]:
+def _claims(reply: Any, referee: Referee, is_export: bool) -> Iterator[Claim]:
     for process in reply.workflows:
         steps = [Claim(text=step.text, sources=referee.sources(step.citations)) for step in process.steps]
         cited = [source for step in steps for source in step.sources]
         named = {name: referee.held(getattr(process, name), cited) for name in ("actors", "systems")}
         yield Workflow(title=process.title, text=process.title, sources=cited[:1], steps=steps, **named)
     for pain in reply.pains:
-        yield Pain(kind=pain.kind, title=pain.title, text=pain.text, sources=referee.sources(pain.citations))
+        # Code reads its amounts, and tells from the quote alone which work they are about. In an export,
+        # one requester's "every day" says nothing of how often the desk is asked.
+        (source,) = referee.sources([pain])
+        said = {"text": source.quote, "about": source.quote, "sources": [source]}
+        stated = [] if is_export else list(stated_in(source.quote))
+        yield Pain(kind=pain.kind, title=pain.title, quantities=stated, **said)
     for lead in reply.leads:
         cited = referee.sources(lead.citations)
         yield Lead(company="".join(referee.held([lead.company], cited)), text=lead.text, sources=cited)

@@ -2,9 +2,10 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
+from neuradesk.discovery.checking.amounts import says
 from neuradesk.discovery.checking.library import Library, Span
 from neuradesk.discovery.figures import recompute
 from neuradesk.discovery.values import Cause, Claim, Dropped, Figure, Pain, Source, Workflow
@@ -47,8 +48,8 @@ def listing(what: str, claim: Claim, fault: Fault, library: Library) -> Dropped:
     return Dropped(what=what, cause=fault.cause, file=source.file, where=where)
 
 
-def verify(claim: Claim, library: Library, granted: Iterable[str] = ()) -> None:
-    """Raises `Fault`. `granted` are figures that have been checked elsewhere, or are shown as assumed."""
+def verify(claim: Claim, library: Library) -> None:
+    """Raises `Fault`."""
     steps = claim.steps if isinstance(claim, Workflow) else []
     if not (claim.sources or claim.figures or steps):
         raise Fault("no_source")
@@ -60,16 +61,15 @@ def verify(claim: Claim, library: Library, granted: Iterable[str] = ()) -> None:
     worked = {form for figure in claim.figures for form in _worked_out(figure, library)}
     for file in {each.file for each in sources} | {r.file for f in claim.figures for r in f.over}:
         wording = wording.replace(file, "a file")  # "tickets-2025.csv" states no figure.
-    if wanted := grounding.figures(wording) - worked - set(granted):
-        counted = {str(len(steps))} if steps else set()
-        if wanted - counted - {figure for span in spans for figure in _stated(span)}:
-            raise Fault("figure")
+    if (wanted := grounding.figures(wording) - worked) and wanted - set().union(*map(_stated, spans)):
+        raise Fault("figure")
     for quotation in QUOTATION.findall(wording):
         words = _plain("".join(quotation))
         if not any(words in _plain(f"{s.heading} {s.before}{s.quote}{s.after}") for s in spans):
             raise Fault("quotation")
-    if isinstance(claim, Pain):
-        _verify_quantities(claim, spans)
+    quantities = claim.quantities if isinstance(claim, Pain) else []
+    if not all(says(each.words, each.measure, each.value, spans) for each in quantities):
+        raise Fault("figure")
 
 
 def sources_of(claim: Claim) -> list[Source]:
@@ -126,9 +126,3 @@ def _worked_out(figure: Figure, library: Library) -> Iterator[str]:
     yield f"{value:.10g}"
     if unit := UNITS.get(figure.how):
         yield f"{value:.10g} {unit}"
-
-
-def _verify_quantities(pain: Pain, spans: Sequence[Span]) -> None:
-    for quantity in pain.quantities:
-        if not any(grounding.find_quote(quantity.words, span.quote) for span in spans):
-            raise Fault("figure")

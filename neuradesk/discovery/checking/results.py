@@ -1,10 +1,21 @@
 """Checks all that a file yields, or a whole blueprint, and works out again what rested on a dropped claim."""
 
-from neuradesk.discovery.checking.claims import Fault, check, listing, verify
+from django.utils.translation import gettext as _
+
+from neuradesk.discovery.checking.amounts import follows
+from neuradesk.discovery.checking.claims import QUOTATION, Fault, check, listing, verify
 from neuradesk.discovery.checking.library import Library
 from neuradesk.discovery.returns import ranked
-from neuradesk.discovery.values import Blueprint, Claim, Dropped, Findings, Group, Input, Opportunity
-from neuradesk.llm import grounding
+from neuradesk.discovery.values import (
+    Assumptions,
+    Blueprint,
+    Claim,
+    Dropped,
+    Findings,
+    Group,
+    Input,
+    Opportunity,
+)
 
 
 def checked_findings(findings: Findings, library: Library) -> Findings:
@@ -34,9 +45,9 @@ def _sifted(
     return kept, dropped
 
 
-def _stands(what: str, claim: Claim, library: Library, dropped: list[Dropped], *granted: str) -> bool:
+def _stands(what: str, claim: Claim, library: Library, dropped: list[Dropped]) -> bool:
     try:
-        verify(claim, library, granted)
+        verify(claim, library)
     except Fault as fault:
         dropped.append(listing(what, claim, fault, library))
         return False
@@ -53,20 +64,34 @@ def _opportunity(
     """Minutes that fail give way to the assumed ones. Nothing can stand in for any other cited input."""
     inputs = []
     for each in opportunity.inputs:
-        if each.basis != "cited" or _stands("input", each, library, dropped, *_forms(each)):
+        try:
+            _verify_input(each, opportunity, blueprint.assumptions, library)
             inputs.append(each)
-        elif each.name == "minutes":
+        except Fault as fault:
+            if each.name != "minutes":
+                dropped.append(listing("opportunity", each, fault, library))
+                return None
+            dropped.append(listing("input", each, fault, library))
             assumed = blueprint.assumptions
             minutes = assumed.minutes_by_category.get(opportunity.category, assumed.minutes)
-            inputs.append(Input(name="minutes", value=minutes, basis="assumed", text="The default."))
-        else:
-            dropped.append(dropped[-1].model_copy(update={"what": "opportunity"}))
-            return None
-    granted = [form for each in inputs for form in _forms(each)]
-    stands = _stands("opportunity", opportunity, library, dropped, *granted)
+            inputs.append(
+                Input(
+                    name="minutes",
+                    value=minutes,
+                    basis="assumed",
+                    text=_("Assumed, since the cited time failed its check."),
+                )
+            )
+    stands = _stands("opportunity", opportunity, library, dropped)
     return opportunity.model_copy(update={"inputs": inputs}) if stands else None
 
 
-def _forms(given: Input) -> set[str]:
-    spelling = {"frequency": "{:.10g} a month", "minutes": "{:.10g} minutes", "effort": "{:.10g} hours"}
-    return grounding.figures(spelling.get(given.name, "").format(given.value))
+def _verify_input(given: Input, opportunity: Opportunity, assumptions: Assumptions, library: Library) -> None:
+    if given.basis != "cited" and not (given.sources or given.figures):
+        return
+    verify(given, library)
+    words = "".join(next(iter(QUOTATION.findall(given.text)), ""))
+    spans = [library.span(source) for source in given.sources]
+    frequency = next(each.value for each in opportunity.inputs if each.name == "frequency")
+    if not follows(given, words, spans, frequency, assumptions.months):
+        raise Fault("calculation")

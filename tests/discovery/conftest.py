@@ -1,0 +1,1 @@
+from tests.llm.conftest import fake  # noqa: F401
