@@ -13,6 +13,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from filelock import FileLock
 
+from neuradesk.core import tables
 from neuradesk.runtime.models import Installation
 
 WAIT_SECONDS = 60
@@ -25,6 +26,8 @@ def prepare(report: Callable[[str], None]) -> None:
     with one_at_a_time():
         if pending_migrations():
             report("Setting up the database...")
+            if not is_set_up():
+                tables.create(connection)
             call_command("migrate", verbosity=0, skip_checks=True)
         Installation.objects.get_or_create(pk=1, defaults={"key_check": key_check()})
         check_keys()

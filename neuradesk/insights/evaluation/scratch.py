@@ -7,6 +7,7 @@ from django.core.management import call_command
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.utils import ConnectionHandler
 
+from neuradesk.core import tables
 from neuradesk.core.organisations import create_organisation
 from neuradesk.core.scope import acting_for
 
@@ -19,6 +20,7 @@ def scratch_organisation() -> Iterator[None]:
     real = connections[DEFAULT_DB_ALIAS]
     connections[DEFAULT_DB_ALIAS] = ConnectionHandler({DEFAULT_DB_ALIAS: IN_MEMORY})[DEFAULT_DB_ALIAS]
     try:
+        tables.create(connections[DEFAULT_DB_ALIAS])
         call_command("migrate", verbosity=0, skip_checks=True)
         with acting_for(create_organisation("evaluation", "Evaluation")):
             yield
