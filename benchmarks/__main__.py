@@ -22,6 +22,7 @@ BENCHMARKS = [
     "provisioning",
     "mail",
     "slack",
+    "discovery",
     "drills",
 ]
 

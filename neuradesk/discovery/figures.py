@@ -15,7 +15,9 @@ DATE = re.compile(r"\d{4}-\d\d-\d\d|\d{1,4}[./-]\w{1,9}[./-]\d{2,4}|[A-Za-z]{3,9
 EPOCH = datetime(1970, 1, 1)  # supplies the day that "March 2026" lacks
 CLOCK = re.compile(r"(\d{1,4}):(\d\d)(?::\d\d)?")
 AMOUNT = re.compile(r"(\d{1,9}(?:[.,]\d+)?) ?([a-z]?)[a-z]*", re.IGNORECASE)
-UNIT = re.compile(r"\b(?:(?P<d>days?)|(?P<h>h|hrs?|hours?)|(?P<m>mins?|minutes?)|(?P<s>secs?|seconds?))\b")
+UNIT = re.compile(
+    r"\b(?:(?P<d>days?)|(?P<h>h|hrs?|hours?)|(?P<m>mins?|minutes?)|(?P<s>secs?|seconds?|timespent))\b"
+)
 MINUTES = {"d": 24 * 60, "h": 60, "m": 1, "s": 1 / 60}
 
 

@@ -55,7 +55,7 @@ def _stands(what: str, claim: Claim, library: Library, dropped: list[Dropped]) -
 
 
 def _claim(group: Group) -> Claim:
-    return Claim(text=group.title, sources=group.sources)
+    return Claim(text=" | ".join(each.quote for each in group.sources), sources=group.sources)
 
 
 def _opportunity(

@@ -9,6 +9,7 @@ from neuradesk.discovery.figures import digest
 from neuradesk.discovery.mining import requests, statements, workflows
 from neuradesk.discovery.mining.columns import find_columns, holds_requests
 from neuradesk.discovery.mining.cues import WAITS, work_terms
+from neuradesk.discovery.mining.gists import is_slight
 from neuradesk.discovery.values import Claim, Columns, Findings, Pain, Parsed, Source, Workflow
 from neuradesk.llm import grounding
 
@@ -21,7 +22,7 @@ Kind = TypeVar("Kind", bound=Claim)
 def analyse(parsed: Parsed) -> Findings:
     """Needs the encoder and intake's models."""
     columns, asked = _requests(parsed)
-    is_export = parsed.shape == "records" and bool(asked)
+    is_export = parsed.shape != "mail" and len(asked) > 1
     said = (
         []
         if parsed.shape == "records" and not columns.text
@@ -97,6 +98,6 @@ def _parts(source: Source, raw: str, needed: list[str]) -> list[Source]:
     stating = [run for run in runs if grounding.figures(run) or any(words in run for words in needed)]
     parts = [run.strip(" ,:") for run in runs if run in (max(runs, key=len), *stating)]
     is_whole = all(any(words in part for part in parts) for words in needed)
-    if not is_whole or any(len(re.findall(r"\w+", part)) < 3 or len(part) < 10 for part in parts):
+    if not is_whole or any(map(is_slight, parts)):
         return [source]
     return [source.model_copy(update={"quote": part}) for part in parts]

@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import median
 
+from neuradesk.discovery.mining.gists import is_slight
 from neuradesk.discovery.mining.requests import RECURS, waiting_columns
 from neuradesk.discovery.mining.topics import Topic
-from neuradesk.discovery.values import Claim, Columns, Figure, Findings, Member, Period, Rows
+from neuradesk.discovery.values import Claim, Columns, Figure, Findings, Member, Period, Rows, Source
 
 LOG = 10  # dated requests, from which a file has a period of its own
 SHORTEST = 7  # days; no monthly rate is drawn from fewer
@@ -43,6 +44,10 @@ def _rows(members: Members, measure: Callable[[Columns], tuple[str, str]] = _wor
     ]
 
 
+def _telling(topic: Topic) -> list[Source]:
+    return [each for each in topic.examples if not is_slight(each.quote)]
+
+
 def count(topic: Topic) -> Claim:
     rows, total = _rows(topic.members), len(topic.members)
     text = f"{total} alerts from machines" if topic.alert else f"{total} requests"
@@ -50,7 +55,9 @@ def count(topic: Topic) -> Claim:
     if (distinct := len({member.wording for _, member in topic.members})) < total:
         text += f", in {distinct} distinct wording{'s' * (distinct > 1)}; each repeat is counted"
         figures.append(Figure(value=distinct, how="distinct", over=rows))
-    return Claim(text=f"{text}.", sources=topic.examples[:5], figures=figures)
+    cited = (_telling(topic) or topic.examples[:1])[:5]
+    text += "." if _telling(topic) or not cited else f", such as “{cited[0].quote}”."
+    return Claim(text=text, sources=cited, figures=figures)
 
 
 class Calendar:
@@ -68,7 +75,7 @@ class Calendar:
         for file, member in topic.members:
             pools["logs" if id(file) in self.logs else "loose" if file.period else ""].append((file, member))
         name, members = max(pools.items(), key=lambda pool: len(pool[1]))
-        total, examples = len(members), topic.examples[:1]
+        total, examples = len(members), _telling(topic)[:1]
         counted = Figure(value=total, how="count", over=_rows(members))
         periods = {id(file): file.period for file, _ in members if file.period}
         ends = self.loose if name == "loose" else _ends(list(periods.values()))
@@ -79,9 +86,10 @@ class Calendar:
             claim = Claim(text=text, sources=examples, figures=[counted])
             return Measured(total / self.months, claim, assumed=True)
         over = [rows for period in ends for figure in period.figures for rows in figure.over]
+        first, last = ends[0].sources[0], ends[-1].sources[-1]
         claim = Claim(
-            text=f"{total} requests in {days} days.",
-            sources=[*examples, *ends[0].sources[:1], *ends[-1].sources[-1:]],
+            text=f"{total} requests in {days} days, from {first.quote} to {last.quote}.",
+            sources=[*examples, first, last],
             figures=[counted, Figure(value=days, how="days_spanned", over=over)],
         )
         return Measured(total / days * MONTH, claim)
@@ -98,7 +106,7 @@ def minutes(topic: Topic) -> Measured | None:
     value = round(median(member.minutes or 0 for _, member in timed), 1)
     figure = Figure(value=value, how="median_minutes", over=_rows(timed, lambda each: (each.minutes, "")))
     text = f"The median time recorded is {value:.10g} minutes."
-    return Measured(value, Claim(text=text, sources=topic.examples[:1], figures=[figure]))
+    return Measured(value, Claim(text=text, sources=_telling(topic)[:1], figures=[figure]))
 
 
 def wait(topic: Topic) -> Measured | None:
@@ -108,4 +116,4 @@ def wait(topic: Topic) -> Measured | None:
     value = round(median(member.days_waited or 0 for _, member in timed), 1)
     figure = Figure(value=value, how="median_days", over=_rows(timed, waiting_columns))
     text = f"The median request stays open for {value:.10g} day{'s' * (value != 1)}."
-    return Measured(value, Claim(text=text, sources=topic.examples[:1], figures=[figure]))
+    return Measured(value, Claim(text=text, sources=_telling(topic)[:1], figures=[figure]))

@@ -21,21 +21,23 @@ CHORES = any_of(
     r"|issues?|problem\w*|broken|down|slow|missing|expired|jam\w*|crash\w*|alert|wrong|late|leak\w*|not|no"
 )
 MANUAL = any_of(
-    r"manually|manual (?:\w+ )?(?:entry|process|step|work|task|check)s?|(?:is|all|still|very) manual"
+    r"manually|manual (?:\w+ )?(?:entry|process|step|work|task|check)s?"
+    r"|(?:is|all|still|very) manual"
     r"|by hand|re-?(?:key|typ|enter)\w*|one by one"
     r"|one at a time|cop(?:y|ies|ied|ying)[ -]?(?:and |& |/)?past\w+|double[ -]entry"
     r"|(?:cop(?:y|ies|ying)|typ(?:e|es|ing)|key(?:s|ing)?) (?:[\w-]+ ){1,7}into"
 )
 WAITS = any_of(
-    r"wait(?:s|ed|ing)?|stuck|delay(?:s|ed)?|backlog|bottlenecks?|chas(?:e|es|ing)|held up|overdue"
+    r"(?<!any )wait(?:s|ed|ing)?|(?:is|are|gets?|got|been) stuck|delay(?:s|ed)?|backlog"
+    r"|bottlenecks?|chas(?:e|es|ing)|held up|overdue"
     r"|(?:sits?|sitting|sat) (?:in|with|on|there|for)|pil(?:es?|ing) up|takes? (?:forever|ages|too long)"
 )
 COMPLAINS = any_of(
     r"frustrat\w+|annoy\w+|complain\w*|painful|pain|nightmare|tedious|headache|fed up|sick of"
     r"|wast(?:e|es|ing)"
-    r"|error-prone|mistakes|typos|(?:gets?|got|getting) (?:lost|missed)|too slow|over and over|time-consuming"
+    r"|error-prone|mistakes|typos|(?:gets?|got|getting) (?:lost|missed)|over and over|time-consuming"
     r"|keeps? (?:on )?(?:ask|break|fail|crash|dropp|gett|com|los|forgett|jamm)\w*|same questions?|drowning"
-    r"|(?:biggest|main|real) (?:problem|issue)|eats? up|killing"
+    r"|(?:biggest|main|real) (?:problem|issue)|slow|eats? up|killing"
 )
 DENIES = re.compile(r"\b(?:no longer|used to|no more|(?:no|not|never|without|\w+n.t)(?: \w+){0,3} $)", re.I)
 MACHINE = re.compile(
@@ -71,7 +73,8 @@ WORK = frozenset(
         password payment payroll payslip permission portal printer procurement purchase quote reconcile refund
         reimbursement report request requisition reset salary server shipment signoff sla software spreadsheet
         staff supplier team ticket timesheet vendor vpn warehouse workflow email folder order pto shift wifi
-        install monitor application department colleague excel system data appointment patient tenant"""
+        install monitor application department colleague excel system data appointment patient tenant
+        referral delivery dispatch onboard subscription renewal candidate"""
     )
 )
 # These say nothing of which work is meant.
@@ -86,7 +89,7 @@ FILLER = frozenset(
         summary purpose scope agenda discussion level service point timing timeline owner general introduction
         item action minutes transcript call sync weekly monthly standard operating responsibility biggest two
         three four five ten twenty half morning afternoon monday tuesday wednesday thursday friday people
-        write provide attend ticket information assistance im ive isnt didnt dont cant doesnt"""
+        write big moment provide attend ticket information assistance im ive isnt didnt dont cant doesnt"""
     )
 )
 # The encoder knows English, and would group other languages by their small words.

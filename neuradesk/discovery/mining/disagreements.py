@@ -1,14 +1,19 @@
 """Where two files say different things about the same work."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
 
 from neuradesk.discovery.mining import counting
 from neuradesk.discovery.mining.counting import Calendar, Measured
-from neuradesk.discovery.mining.opportunities import stated
+from neuradesk.discovery.mining.cues import subject_terms
+from neuradesk.discovery.mining.quantities import PROMISES
+from neuradesk.discovery.mining.statements import INSTRUCTS
 from neuradesk.discovery.mining.topics import Topic
-from neuradesk.discovery.values import Claim, Disagreement, Measure
+from neuradesk.discovery.values import Claim, Disagreement, Measure, Pain
 
 APART = 1.5  # times; people round
+EXTREMES = 10  # figures from each end that are compared
 QUESTIONS: dict[Measure, str] = {
     "frequency": "how often it happens",
     "minutes": "how much work it is",
@@ -16,30 +21,46 @@ QUESTIONS: dict[Measure, str] = {
 }
 
 
-def _files(claim: Claim) -> set[str]:
-    return {source.file for source in claim.sources}
+@dataclass(frozen=True)
+class Side:
+    value: float
+    claim: Claim
+    terms: set[str]  # of the work that it speaks of
+    hurts: bool = True  # what happens, rather than what ought to
+
+    @property
+    def files(self) -> set[str]:
+        return {each.file for each in self.claim.sources} | {
+            r.file for f in self.claim.figures for r in f.over
+        }
 
 
-def _widest(sides: list[Measured]) -> tuple[Measured, Measured] | None:
-    sides = sorted((each for each in sides if not each.assumed and each.value), key=lambda each: each.value)
-    pairs = [(sides[0], each) for each in sides] + [(each, sides[-1]) for each in sides]
-    apart = [
-        (low, high)
-        for low, high in pairs
-        if high.value >= APART * low.value and _files(low.claim) != _files(high.claim)
-    ]
+def _said(pain: Pain, value: float = 0) -> Side:
+    terms = set(subject_terms(pain.about or f"{pain.title} {pain.text}"))
+    hurts = not (PROMISES.search(pain.text) or INSTRUCTS.match(pain.text))
+    return Side(value, Claim(text=f"“{pain.text}”", sources=pain.sources), terms, hurts)
+
+
+def _comparable(first: Side, second: Side) -> bool:
+    """Two rules must be much alike, since one piece of work has many deadlines."""
+    shared = len(first.terms & second.terms)
+    enough = 1 if first.hurts or second.hurts else len(first.terms | second.terms) / 2
+    return first.files != second.files and shared >= enough
+
+
+def _widest(sides: list[Side]) -> tuple[Side, Side] | None:
+    sides = sorted((each for each in sides if each.value), key=lambda each: each.value)
+    pairs = product(sides[:EXTREMES], sides[-EXTREMES:])
+    apart = [(low, high) for low, high in pairs if high.value >= APART * low.value and _comparable(low, high)]
     return max(apart, key=lambda pair: pair[1].value / pair[0].value, default=None)
 
 
 def _both(topic: Topic, about: Measure | None, first: Claim, second: Claim) -> Disagreement:
     question = QUESTIONS[about] if about else "who owns it"
-    sides = (claim.text.removeprefix("Stated as ").removesuffix(".") for claim in (first, second))
     return Disagreement(
         title=topic.title,
         about=about or "owner",
-        text=f"The sources differ on {question}: "
-        + ", against ".join(s[0].lower() + s[1:] for s in sides)
-        + ".",
+        text=f"The sources differ on {question}. {first.text} Against that: {second.text}",
         sources=[*first.sources, *second.sources],
         figures=[*first.figures, *second.figures],
     )
@@ -54,14 +75,13 @@ def disagreements(topic: Topic, calendar: Calendar) -> Iterator[Disagreement]:
         "wait": counting.wait(topic),
     }
     for measure, own in counted.items():
-        if pair := _widest([*stated(topic, measure), *filter(None, [own])]):
+        sides = [Side(own.value, own.claim, topic.terms)] if own and not own.assumed else []
+        for pain in topic.pains:
+            sides += [_said(pain, q.value) for q in pain.quantities if q.measure == measure and not q.batch]
+        if pair := _widest(sides):
             yield _both(topic, measure, pair[0].claim, pair[1].claim)
-    owners = [
-        (set(p.owner.lower().split()), Claim(text=f"“{p.owner}”", sources=p.sources))
-        for p in topic.pains
-        if p.owner
-    ]
-    for name, claim in owners[1:]:
-        if name.isdisjoint(owners[0][0]) and _files(claim) != _files(owners[0][1]):
-            yield _both(topic, None, owners[0][1], claim)
+    owners = [(set(pain.owner.lower().split()) - {"team"}, _said(pain)) for pain in topic.pains if pain.owner]
+    for name, side in owners[1:]:
+        if name.isdisjoint(owners[0][0]) and _comparable(side, owners[0][1]):
+            yield _both(topic, None, owners[0][1].claim, side.claim)
             break

@@ -17,7 +17,7 @@ FORM = 5  # requests that open alike
 # An anonymiser's placeholders, addresses, tags, and what holds a number: none says what the work is.
 PARTICULAR = re.compile(
     r"\[[A-Z][A-Z_ \d]{1,30}\]|<[^<>\n]{1,200}>|\{\{?\w{1,30}\}\}?|https?://\S+|(?<!\S)\S{1,64}@\S+"
-    r"|(?<![\w#-])#?(?:[A-Za-z]{1,8}-)?\d[\w./:%-]*|\b[A-Z]{2,6}\d{3,}\w*"
+    r"|(?<![\w#-])#?(?:[A-Za-z]{1,8}-)?\d[\w./:%-]*|\b[A-Za-z]{2,8}\d+\w*"
 )
 DASH = re.compile(r"(?:^|\s)[-\u2013\u2014|](?=\s|$)")
 NOTICE = re.compile(
@@ -54,7 +54,9 @@ def _parts(text: str) -> list[str]:
 
 def _sentences(text: str) -> list[str]:
     found = (GREETING.sub("", each.strip()) for each in SENTENCE_END.split(letters.body(text[:READ])))
-    return [each for each in found if each and not PLEASANTRY.match(each)]
+    said = {each.rstrip(".!").casefold(): each for each in found if each and not PLEASANTRY.match(each)}
+    # A subject has no stop of its own, and the body often repeats it.
+    return [each if each[-1] in ".?!:" else f"{each}." for each in said.values()]
 
 
 def _adds_nothing(parts: list[str]) -> bool:
@@ -68,7 +70,7 @@ def _explained(forms: set[str], openings: list[list[str]]) -> dict[str, str]:
     starts: dict[str, Counter[str]] = {form: Counter() for form in forms}
     for head, *rest in openings:
         if head in forms:
-            words = " ".join(rest).partition(head)[2].split()[:8]
+            words = " ".join(rest).partition(head)[2].lstrip(". ").split()[:8]
             # Only as far as a small word, since the names that follow have capitals.
             starts[head].update(" ".join(words[:n]) for n, word in enumerate(words, 1) if word.islower())
     explained = {}
@@ -112,10 +114,16 @@ def _many(texts: dict[str, list[str]]) -> float:
     return max(FORM, len(texts) / 5)
 
 
+def is_slight(quote: str) -> bool:
+    """Too little to stand as a citation, unless it is a whole line that the claim repeats."""
+    return len(re.findall(r"[^\W_]+", quote)) < 3 or len(quote) < 10
+
+
 def quote_for(text: str, gist: str) -> str:
     """The run of `text` that says most of its gist, and that no file format would have escaped."""
     wanted = set(subject_terms(gist))
-    runs = [_from_sentence(run.strip(), wanted) for run in ESCAPED.split(text[:READ])]
+    opening = text if len(text) <= READ else text[:READ].rsplit(" ", 1)[0]
+    runs = [_from_sentence(run.strip(), wanted) for run in ESCAPED.split(opening)]
     return max(runs, key=lambda run: (len(wanted.intersection(subject_terms(run))), bool(run)))
 
 

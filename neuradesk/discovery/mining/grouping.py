@@ -17,9 +17,9 @@ BATCH = 1000
 CARRIED = 1000
 ALIKE = 0.42  # the least mean cosine between two groups that become one
 ESTABLISHED = 5  # requests, from which a group has a character of its own
-JOINS = 0.62  # of an established group's likeness to itself, for a newcomer
-MERGES = 0.64  # and for another established group
-FORMS = 0.26  # more, the more uniform both are: two forms with like names are still two forms
+JOINS = 0.5  # of an established group's likeness to itself, for others to join it
+KNOWN = 0.6  # the cosine from which an established group is taken for one kind of known work
+SAME = 0.9  # from which two are one all the same
 
 
 @dataclass
@@ -51,19 +51,26 @@ def merged(clusters: Sequence[Cluster]) -> Cluster:
     return Cluster(items, mean, weight, clusters[0].side)
 
 
-def _agglomerate(clusters: list[Cluster]) -> list[Cluster]:
+def _nearest_known(mean: Floats, known: Floats) -> int:
+    fits = known @ unit(mean)
+    return int(fits.argmax()) if fits.max() >= KNOWN else -1
+
+
+def _agglomerate(clusters: list[Cluster], known: Floats) -> list[Cluster]:
     means = np.stack([each.mean for each in clusters])
     cosines = means @ means.T
     weights = np.array([each.weight for each in clusters])
     sides = np.array([each.side for each in clusters])
+    kinds = np.array([_nearest_known(each.mean, known) for each in clusters])
     alive = np.ones(len(clusters), bool)
 
     def nearest(at: int) -> tuple[float, int]:
         tightness = np.where(weights >= ESTABLISHED, cosines.diagonal(), 0)
-        own = tightness[at]
-        both = np.sqrt(tightness * own)
-        needed = np.maximum(JOINS * np.maximum(tightness, own), both * (MERGES + FORMS * both))
-        allowed = alive & (sides == sides[at]) & (cosines[at] >= np.maximum(needed, ALIKE))
+        needed = np.maximum(JOINS * np.maximum(tightness, tightness[at]), ALIKE)
+        if tightness[at] and kinds[at] >= 0:  # Access to a mailbox sounds much like access to a folder.
+            rivals = (tightness > 0) & (kinds >= 0) & (kinds != kinds[at])
+            needed[rivals] = np.maximum(SAME * np.sqrt(tightness[rivals] * tightness[at]), needed[rivals])
+        allowed = alive & (sides == sides[at]) & (cosines[at] >= needed)
         allowed[at] = False
         scores = np.where(allowed, cosines[at], 0)
         return float(scores.max()), int(scores.argmax())
@@ -80,18 +87,19 @@ def _agglomerate(clusters: list[Cluster]) -> list[Cluster]:
         cosines[at] = cosines[:, at] = (1 - share) * cosines[at] + share * cosines[other]
         cosines[at, at] = clusters[at].mean @ clusters[at].mean
         weights[at], alive[other], best[other] = clusters[at].weight, False, 0
+        kinds[at] = _nearest_known(clusters[at].mean, known)
         best[at] = nearest(at)[0]
     return [each for each, lives in zip(clusters, alive, strict=True) if lives]
 
 
-def group(clusters: Iterable[Cluster]) -> list[Cluster]:
-    """The largest first."""
+def group(clusters: Iterable[Cluster], known: Floats) -> list[Cluster]:
+    """The largest first. `known` has a vector for each kind of work that is to be kept apart."""
     waiting = iter(clusters)
     carried: list[Cluster] = []
     settled: list[Cluster] = []
     while batch := list(islice(waiting, BATCH)):
         # Of equals, the newest stay, so that a kind that starts late can still gather.
-        found = sorted(_agglomerate(batch + carried), key=lambda each: -each.weight)
+        found = sorted(_agglomerate(batch + carried, known), key=lambda each: -each.weight)
         carried = found[:CARRIED]
         settled += found[CARRIED:]
     return sorted(carried + settled, key=lambda each: (-each.weight, min(each.items)))

@@ -78,7 +78,7 @@ INTEGRATION = Approach(
     0.6,
     24,
     (
-        "Time the work for a week, to confirm the figures.",
+        "Time the work as it is done today, to confirm the figures.",
         "Find out whether the systems involved can import, export or call one another.",
         "Automate the commonest case, and run it beside the manual way until they agree.",
     ),
@@ -89,6 +89,8 @@ PERSONAL = Approach("These are personal cases, which a person must handle in con
 def kind_of(topic: Topic) -> Kind:
     if topic.title in common_work():
         return common_work()[topic.title]
+    if not topic.groups:
+        return Kind.SERVICE_REQUEST if topic.workflows else Kind.UNCLEAR
     texts = list(filter(None, gists([each.quote for each in topic.examples[:VOTERS]])))
     votes = Counter(classify(NOBODY.read(text), text).kind for text in texts)
     kind = next((kind for kind, count in votes.items() if count > len(texts) / 2), Kind.UNCLEAR)
@@ -108,6 +110,6 @@ def handling_of(topic: Topic, kind: Kind) -> tuple[Handling, Approach]:
         asked = "\n".join(f"- {one_line(each)}" for each in examples)
         body = f"## What people ask\n\n{asked}\n\n" * bool(examples) + "## What to do\n"
         return Handling(way="article", why=ARTICLE.why, name=name, body=body), ARTICLE
-    if not topic.groups and any(pain.kind == "manual" for pain in topic.pains):
+    if not topic.groups and (kind is Kind.UNCLEAR or any(pain.kind == "manual" for pain in topic.pains)):
         return Handling(way="none", why=INTEGRATION.why), INTEGRATION
     return Handling(way="request_type", why=REQUEST_TYPE.why, name=name, examples=examples), REQUEST_TYPE

@@ -116,7 +116,7 @@ def _silent(findings: Sequence[Findings], topics: list[Topic]) -> list[str]:
 def _caveats(blueprint: Blueprint, files: list[Findings], topics: list[Topic]) -> Iterator[str]:
     total = sum(len(group.members) for file in files for group in file.groups)
     if (recurring := sum(len(topic.members) for topic in topics)) and recurring < total:
-        yield f"Of {total} requests, {total - recurring} are of a kind that came fewer than {RECURS} times."
+        yield f"Left out, as their kind came under {RECURS} times: {total - recurring} of {total} requests."
     inputs = (each for found in blueprint.opportunities for each in found.inputs)
     if any(each.name == "frequency" and each.basis == "assumed" and each.figures for each in inputs):
         yield f"Requests with no usable dates are assumed to span {blueprint.assumptions.months:g} months."

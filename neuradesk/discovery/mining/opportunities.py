@@ -9,6 +9,7 @@ from neuradesk.discovery.returns import work_out
 from neuradesk.discovery.values import Assumptions, Claim, Input, InputName, Measure, Opportunity
 
 UNSTATED = 4  # times a month
+MANY = 25  # times a month: more than daily
 SAID = 3  # statements that are quoted
 HURTS = ("manual", "wait", "complaint", "recurring")
 
@@ -29,10 +30,9 @@ def is_opportunity(topic: Topic) -> bool:
     kinds = [pain.kind for pain in topic.pains if pain.kind in HURTS]
     timed = stated(topic, "minutes") or stated(topic, "minutes", batch=True)
     often = stated(topic, "frequency") or stated(topic, "frequency", batch=True)
-    evidence = (
-        len(kinds) + bool(timed) + bool(often) + bool(kinds and (topic.workflows or stated(topic, "wait")))
-    )
-    return bool(topic.groups) or "manual" in kinds or evidence >= 2
+    many = any(each.value >= MANY for each in often)
+    backed = len(kinds) > 1 or (kinds and (timed or often or stated(topic, "wait")))
+    return bool(topic.groups or "manual" in kinds or backed or many or (timed and often))
 
 
 def _assumed(value: float, text: str) -> Measured:

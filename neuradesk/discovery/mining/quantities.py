@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from neuradesk.discovery.mining.cues import WAITS, any_of
+from neuradesk.discovery.mining.cues import COMPLAINS, MANUAL, WAITS, any_of
 from neuradesk.discovery.values import Quantity
 
 _ONES = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
@@ -37,8 +37,13 @@ DURATION = re.compile(
     rf"(?:(?:full|whole|business|working|calendar) )?(?P<unit>{_UNIT})(?P<more> and a half)?(?! (?:ago|old))",
     re.IGNORECASE,
 )
-TAKES = any_of(r"takes?|taking|took|spends?|spending|spent|costs?|los(?:e|es|ing)|wast\w+|eats?|burns?|each")
-PROMISES = any_of(r"within|turnaround|lead time|sla|no (?:more|later) than|(?:done|ready|completed?) in")
+TAKES = any_of(
+    r"takes?|taking|took|spends?|spending|spent|costs? (?:us|me)|los(?:e|es|ing)|wast\w+|eats?|burns?|each"
+)
+PROMISES = any_of(
+    r"within|turnaround|lead time|sla|no (?:more|later) than"
+    r"|(?:done|ready|completed?) in(?= \S+ \S* ?(?:day|hour|week))"
+)
 SPENDS = any_of(r"spend\w*|spent|los(?:e|es|ing)|wast\w+|takes? (?:me|us|her|him)")
 APIECE = re.compile(
     r" (?:each|apiece|per|a time|every time)\b(?! (?:day|week|month|year))|.*\beach one", re.I
@@ -72,7 +77,8 @@ def stated_in(sentence: str) -> Iterator[Quantity]:
     rest = _blanked(sentence, count)
     duration = DURATION.search(rest)
     every = None if count else EVERY.search(_blanked(rest, duration))
-    if every and (duration or not every["adverb"] or every.end() >= len(sentence) - 1):
+    is_work = TAKES.search(_blanked(sentence, every)) or MANUAL.search(sentence) or COMPLAINS.search(sentence)
+    if every and is_work and (duration or not every["adverb"] or every.end() >= len(sentence) - 1):
         yield Quantity(measure="frequency", value=_a_month(every), words=every[0], batch=True)
     if not duration:
         return
@@ -82,7 +88,7 @@ def stated_in(sentence: str) -> Iterator[Quantity]:
     batch = bool(every) and not APIECE.match(sentence, duration.end())
     waits = WAITS.search(sentence) or PROMISES.search(sentence)
     if unit in MINUTES and not (waits and not SPENDS.search(sentence)) and amount * MINUTES[unit] != 24 * 60:
-        if every or count or TAKES.search(sentence):
+        if count or is_work:
             yield Quantity(measure="minutes", value=amount * MINUTES[unit], words=words, batch=batch)
     elif unit == "day" and (SPENDS.search(sentence) or (every and TAKES.search(sentence))) and not waits:
         yield Quantity(measure="minutes", value=amount * WORKING_DAY, words=words, batch=batch)

@@ -12,7 +12,7 @@ from neuradesk.discovery import figures
 from neuradesk.discovery.figures import digest
 from neuradesk.discovery.mining import grouping, titles
 from neuradesk.discovery.mining.cues import ASKS, BOUNCE, CHORES, FOREIGN, MACHINE, subject_terms, work_terms
-from neuradesk.discovery.mining.gists import GREETING, READ, gists, quote_for
+from neuradesk.discovery.mining.gists import GREETING, READ, gists, is_slight, quote_for
 from neuradesk.discovery.mining.grouping import Cluster
 from neuradesk.discovery.values import Columns, Figure, Group, Member, Parsed, Passage, Period, Rows, Source
 
@@ -108,7 +108,7 @@ def period_of(parsed: Parsed, column: str) -> Period | None:
     rows = Rows(file=parsed.file, locators=[each.locator for each in shown], column=column)
     spanned = (last - first).days + 1
     return Period(
-        text=f"The dates span {spanned} days.",
+        text=f"{spanned} days, from {oldest.fields[column]} to {newest.fields[column]}.",
         first=first,
         last=last,
         sources=[Source(file=parsed.file, locator=each.locator, quote=each.fields[column]) for each in ends],
@@ -134,17 +134,15 @@ def grouped(file: str, requests: Sequence[Request]) -> list[Group]:
             alike[gist, request.alert].append(request)
     wordings = sorted(alike, key=lambda wording: -len(alike[wording]))
     groups = []
-    for cluster in grouping.group(_clusters(wordings, [len(alike[each]) for each in wordings])):
+    clusters = _clusters(wordings, [len(alike[each]) for each in wordings])
+    for cluster in grouping.group(clusters, titles.common_vectors()):
         own = [(wordings[at][0], request) for at in sorted(cluster.items) for request in alike[wordings[at]]]
         sample = _typical_first(own[:: max(1, len(own) // SAMPLE)])
         texts = [gist for gist, _ in sample]
-        quotes = {quote_for(request.text, gist): request for gist, request in reversed(sample)}
-        shown = sorted(filter(None, reversed(quotes)), key=_awkwardness)
-        shown = [quote for at, quote in enumerate(shown[:SOURCES]) if not at or not _awkwardness(quote)[0]]
         groups.append(
             Group(
                 title=titles.title_for(texts, cluster.mean) if len(own) >= RECURS else shortened(texts[0]),
-                sources=[Source(file=file, locator=quotes[q].member.locator, quote=q) for q in shown],
+                sources=_sources(file, sample),
                 members=[request.member for _, request in own],
                 vector=grouping.pack(cluster.mean),
                 alert=own[0][1].alert,
@@ -153,9 +151,13 @@ def grouped(file: str, requests: Sequence[Request]) -> list[Group]:
     return groups
 
 
-def _awkwardness(quote: str) -> tuple[bool, bool]:
-    """A word or two show little, and JSON may hold an accent as an escape."""
-    return len(re.findall(r"[^\W_]+", quote)) < 3 or len(quote) < 10, not quote.isascii()
+def _sources(file: str, sample: list[tuple[str, Request]]) -> list[Source]:
+    """Different wordings first. JSON may hold an accent as an escape, so those come last."""
+    quoted = [(quote_for(request.text, gist), request.member.locator) for gist, request in sample]
+    firsts = dict(reversed(quoted))
+    quoted.sort(key=lambda pair: (is_slight(pair[0]), firsts[pair[0]] != pair[1], not pair[0].isascii()))
+    shown = [pair for pair in quoted[:SOURCES] if not is_slight(pair[0])] or quoted[:1]
+    return [Source(file=file, locator=locator, quote=quote) for quote, locator in shown]
 
 
 def _typical_first(sample: list[tuple[str, Request]]) -> list[tuple[str, Request]]:

@@ -8,26 +8,29 @@ from agents.intake.intent import shortened
 from neuradesk.core.sentences import SENTENCE_END
 from neuradesk.discovery.mining import cues, quantities
 from neuradesk.discovery.mining.cues import any_of, subject_terms, work_terms
-from neuradesk.discovery.mining.gists import PLEASANTRY, plain
+from neuradesk.discovery.mining.gists import PLEASANTRY, is_slight, plain
 from neuradesk.discovery.mining.titles import phrase_in
 from neuradesk.discovery.values import Lead, Pain, PainKind, Parsed, Passage, Source
 
 LONGEST = 400  # characters; captions with no stops are cut here
 REMEMBERED = 4  # sentences, for which "it" may still mean the same work
-OPENING = re.compile(
-    r"^(?:- |\d{1,3}\. )?(?:\[?[\d:]{4,8}\]? )?(?P<label>(?:[A-Z][\w.'-]* ?){1,3}(?:\(.{1,30}\))?: )?"
+MARKER = re.compile(r"^(?:- |\d{1,3}\. )?(?:\[?[\d:]{4,8}\]? )?")
+LABEL = re.compile(r"(?:[A-Z][\w.'-]{0,20} ){0,2}[A-Z][\w.'-]{0,20}(?: \(.{1,30}\))?: ")
+INSTRUCTS = re.compile(
+    r".*\byour?\b(?! know)|(?:wait|if|do not|don.t|never|always)\b|\w+(?<!ing) any\b", re.I
 )
 HEADER = re.compile(r">|(?:Subject|From|To|Cc|Date|Sent|Attachments): ")
-REFERS_BACK = re.compile(
-    r"(?:\w+,? ){0,3}?(?:(?-i:[Ii]t)|that|this|they|those|these|each|which)\b|.*\b(?:them|of those"
-    r"|each one)\b",
-    re.I,
+REFERS_BACK = re.compile(r"(?:\w+,? ){0,2}?(?:(?-i:[Ii]t)|that|this|they|those|these|each|which)\b", re.I)
+_WHO = (
+    r"(?:the )?(?P<{}>\b(?!(?:And|But|So|Now|Well|The|Currently) )[A-Z][\w&]*(?: [A-Z]\w+)?|(?i:"
+    + cues.ROLES.pattern
+    + "))"
 )
-_WHO = r"(?:the )?(?P<{}>[A-Z][\w&]*(?: [A-Z]\w+)?|(?i:" + cues.ROLES.pattern + "))"
 OWNS = re.compile(
     rf"(?:(?:owned|handled|managed) by|^(?:Process )?[Oo]wner:|^Responsible:) {_WHO.format('after')}"
     rf"|{_WHO.format('before')}(?: team)? (?:owns?|(?:is|are) (?:responsible for|in charge of)|handles)\b"
 )
+RULE = any_of(r"should|must|shall")
 NOBODY = {"who", "nobody", "it", "that", "this", "he", "she", "they", "we", "i", "someone", "everyone"}
 BUYING = any_of(
     r"interested in|(?:ask\w*|looking) (?:us )?(?:for|about|to)|wants?|would like|we.d like|request(?:ed|ing)"
@@ -50,6 +53,7 @@ class Sentence:
     source: Source
     heading: str  # the nearest that names some work
     opens: bool  # a passage under a new heading
+    paragraph: int
 
 
 def heading_of(parsed: Parsed, passage: Passage) -> str:
@@ -63,7 +67,7 @@ def heading_of(parsed: Parsed, passage: Passage) -> str:
 
 def sentences(parsed: Parsed, fields: list[str]) -> Iterator[Sentence]:
     """Without headers, speakers' names and quoted mail."""
-    last = None
+    last, paragraph = None, 0
     for passage in parsed.passages:
         if cues.BOUNCE.search(passage.fields.get("From", "")):
             continue
@@ -73,15 +77,21 @@ def sentences(parsed: Parsed, fields: list[str]) -> Iterator[Sentence]:
         for line in text.split("\n"):
             if HEADER.match(line):
                 continue
-            opening = OPENING.match(line)
-            assert opening
-            spoken = parsed.shape == "transcript" or not opening["label"]
-            for whole in SENTENCE_END.split(line[opening.end() if spoken else opening.start("label") :]):
-                for piece in re.findall(rf"\S.{{0,{LONGEST}}}(?=\s|$)", whole):
-                    words = piece.strip("| ")
+            paragraph += 1
+            for whole in SENTENCE_END.split(MARKER.sub("", line)):
+                for piece in re.findall(rf"\S.{{0,{LONGEST}}}(?=\s|$)|\S+", _unlabelled(whole, parsed)):
+                    words = piece.strip("| ")[: LONGEST + 1]
                     source = Source(file=parsed.file, locator=passage.locator, quote=words)
-                    yield Sentence(words, source, heading, opens)
+                    yield Sentence(words, source, heading, opens, paragraph)
                     opens = False
+
+
+def _unlabelled(sentence: str, parsed: Parsed) -> str:
+    """Without the "Dana:" of a speaker, but with the "Owner:" of a procedure."""
+    if not (label := LABEL.match(sentence)):
+        return sentence
+    tells = work_terms(label[0]) or quantities.PROMISES.search(label[0]) or OWNS.match(sentence)
+    return sentence if tells and parsed.shape != "transcript" else sentence[label.end() :]
 
 
 def _owner(sentence: str) -> str:
@@ -91,12 +101,13 @@ def _owner(sentence: str) -> str:
 
 
 def _kind(sentence: str, measures: set[str], owner: str) -> PainKind | None:
-    promised = quantities.PROMISES.search(sentence) or re.search(r"\b(?:should|must|shall)\b", sentence)
-    if cues.affirms(cues.MANUAL, sentence):
+    """A rule or an instruction is no pain, though what it promises may be contradicted."""
+    is_rule = quantities.PROMISES.search(sentence) or RULE.search(sentence) or INSTRUCTS.match(sentence)
+    if cues.affirms(cues.MANUAL, sentence) and not INSTRUCTS.match(sentence):
         return "manual"
-    if not promised and ("wait" in measures or cues.affirms(cues.WAITS, sentence)):
+    if not is_rule and cues.affirms(cues.WAITS, sentence):
         return "wait"
-    if cues.affirms(cues.COMPLAINS, sentence):
+    if not is_rule and cues.affirms(cues.COMPLAINS, sentence):
         return "complaint"
     if measures:
         return "frequency" if "frequency" in measures else "duration"
@@ -111,28 +122,41 @@ def _subject(sentence: str) -> str:
     return " ".join(word for word in words if subject_terms(word) and word.lower() not in quantities.NUMBERS)
 
 
-def pains(found: list[Sentence]) -> Iterator[Pain]:
-    topic, named_in, age = "", "", 0
+def _in_context(found: list[Sentence]) -> Iterator[tuple[Sentence, str, str]]:
+    """Each with the sentence that named its work, and the words that say which work that is."""
+    first = topic = ""
+    age, paragraph = 0, None
     for sentence in found:
-        text = sentence.text
-        if sentence.opens or age > REMEMBERED:
+        text, own = sentence.text, _subject(sentence.text)
+        refers, terms = REFERS_BACK.match(text), set(subject_terms(own))
+        if sentence.opens:
+            first = topic = ""
+        elif age > REMEMBERED:
             topic = ""
-        own, age = _subject(text), age + 1
-        names_work = bool(work_terms(own)) and len(own.split()) > 1
-        if names_work and not (topic and REFERS_BACK.match(text) and len(work_terms(own)) < 2):
-            topic, named_in, age, about = own, text, 0, own
-        else:
-            about = f"{topic} {own}"
+        elif sentence.paragraph != paragraph and not refers and sentence.source.locator.kind != "timestamp":
+            topic = first
+        new = terms - set(subject_terms(topic))
+        moves_on = len(new) > 3 or (len(new) > 1 and work_terms(own)) or (new and text.endswith("?"))
+        if (moves_on and not (refers and topic and len(work_terms(own)) < 2)) or not topic:
+            topic, age = text, 0
+            first = first or (text if work_terms(own) else "")
+        age, paragraph = age + 1, sentence.paragraph
+        yield sentence, topic, own if topic is text else f"{_subject(topic)} {own}"
+
+
+def pains(found: list[Sentence]) -> Iterator[Pain]:
+    for sentence, topic, about in _in_context(found):
+        text = sentence.text
         if text.endswith("?") or PLEASANTRY.match(text) or not work_terms(f"{sentence.heading} {about}"):
             continue
         stated, owner = list(quantities.stated_in(text)), _owner(text)
-        if kind := _kind(text, {each.measure for each in stated}, owner):
+        if (owner or not is_slight(text)) and (kind := _kind(text, {each.measure for each in stated}, owner)):
             heading = sentence.heading if work_terms(sentence.heading) else ""
             yield Pain(
                 text=text,
                 sources=[sentence.source],
                 kind=kind,
-                title=shortened(heading, 80) or phrase_in(named_in if topic else text),
+                title=shortened(heading, 80) or phrase_in(topic),
                 quantities=stated,
                 owner=owner,
                 about=f"{heading} {about}".strip(),

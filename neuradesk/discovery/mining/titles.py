@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import filterfalse
 from pathlib import Path
 
 from agents.intake.intent import shortened
@@ -14,14 +15,16 @@ from knowledge.index.words import STOP_WORDS
 from neuradesk.discovery.mining.cues import REMOVES, WORK, subject_terms
 from neuradesk.discovery.mining.gists import plain
 from neuradesk.discovery.mining.grouping import unit
-from neuradesk.discovery.values import Pain
+from neuradesk.llm import grounding
 
 LONGEST = 80  # characters
 PHRASE_WORDS = 9
 TRIED = 8
 FITS = 0.5  # the least cosine between a common title and the group
+FITS_WELL = 0.62  # from which it is taken, though one wording for all would fit better
 FAVOUR = 0.2  # how much worse than the group's own words it may fit
 DANGLING = re.compile(r"(?: (?:on|for|to|of|in|the|from|following))+$")
+ALARM = re.compile(r"^\W*(?:alert|alarm|warning|critical)\W+", re.IGNORECASE)
 CLAUSE = re.compile(r"[.!?,;:()](?:\s|$)|[()]| - |\b(?:I|[Ww]e|[Bb]ut|[Bb]ecause|so|[Dd]ue|[Pp]lease)\b")
 
 
@@ -32,7 +35,7 @@ def common_work() -> dict[str, Kind]:
 
 
 @cache
-def _common_vectors() -> Floats:
+def common_vectors() -> Floats:
     return encoders.embed(list(common_work()))
 
 
@@ -61,9 +64,15 @@ def _own_words(texts: Sequence[str]) -> list[str]:
         phrase: sum(counts[term] - usual for term in set(terms)) - 0.01 * len(phrase.split())
         for text in dict.fromkeys(texts)
         for phrase, terms in _phrases(text)
+        if all(counts[term] > 1 for term in subject_terms(" ".join(re.findall(r" ([A-Z][a-z]+)", phrase))))
     }
-    best = sorted(scores, key=lambda phrase: (" " not in phrase, -scores[phrase]))[:TRIED]
-    whole = [text for text, n in Counter(texts).items() if n > len(texts) / 2 and len(text) <= LONGEST]
+    best = sorted(
+        filterfalse(grounding.figures, scores), key=lambda phrase: (" " not in phrase, -scores[phrase])
+    )[:TRIED]
+    whole = [
+        text for text, n in Counter(texts).items() if n > max(2, len(texts) / 2) and len(text) <= LONGEST
+    ]
+    whole = [ALARM.sub("", each.partition(". ")[0]).strip() for each in filterfalse(grounding.figures, whole)]
     return [re.sub(r"\b(?:my|our)\b", "the", DANGLING.sub("", each)) for each in whole or best or texts[:1]]
 
 
@@ -72,6 +81,7 @@ def phrase_in(sentence: str) -> str:
     scored = (
         (2 * len(WORK.intersection(terms)) + len(terms) - 0.6 * len(phrase.split()), phrase)
         for phrase, terms in _phrases(plain(sentence))
+        if not grounding.figures(phrase)
     )
     return shortened(max(scored, default=(0, sentence))[1], LONGEST)
 
@@ -84,26 +94,24 @@ def _objects(title: str) -> list[str]:
 def _common_title(texts: Sequence[str], centre: Floats, needed: float) -> str:
     takes_away = sum(map(removes, texts)) > len(texts) / 2
     counts = Counter(term for text in texts for term in set(subject_terms(text)))
-    for fit, title in sorted(zip(_common_vectors() @ centre, common_work(), strict=True), reverse=True)[:5]:
-        shared = max((counts[term] for term in _objects(title)), default=0) >= len(texts) / 3
-        if fit >= needed and shared and removes(title) == takes_away:
-            return title
-    return ""
+    scores = {"": 0.0}
+    for fit, title in zip(common_vectors() @ centre, common_work(), strict=True):
+        if fit >= needed and removes(title) == takes_away:
+            used = [counts[term] >= len(texts) / 3 for term in _objects(title)]
+            if any(used):  # The more of its words the texts use, the less it claims that they do not.
+                scores[title] = fit + FAVOUR * sum(used) / len(used)
+    return max(scores, key=scores.__getitem__)
 
 
 def title_for(texts: Sequence[str], mean: Floats) -> str:
     """`texts` are a sample of the group, the most typical first."""
     centre, phrases = unit(mean), _own_words(texts)
     fits = encoders.embed(phrases) @ centre
-    needed = max(FITS, float(fits.max()) - FAVOUR)
+    needed = max(FITS, min(float(fits.max()) - FAVOUR, FITS_WELL))
     return _common_title(texts, centre, needed) or shortened(phrases[int(fits.argmax())], LONGEST)
 
 
-def title_of_talk(pains: Sequence[Pain], mean: Floats) -> str:
-    """Talk wanders, so a common title or a heading is better than its own words."""
+def title_of_talk(said: Sequence[str], offered: Sequence[str], mean: Floats) -> str:
+    """Talk wanders, so it gets a common title, or else the best of those offered."""
     centre = unit(mean)
-    if common := _common_title([each.about or each.text for each in pains], centre, FITS):
-        return common
-    phrases = _own_words([plain(each.text) or each.title for each in pains])
-    phrases += dict.fromkeys(each.title for each in pains)
-    return shortened(phrases[int((encoders.embed(phrases) @ centre).argmax())], LONGEST)
+    return _common_title(said, centre, FITS) or offered[int((encoders.embed(offered) @ centre).argmax())]

@@ -52,12 +52,12 @@ class Topic:
 
 def _requested(findings: Sequence[Findings]) -> list[Topic]:
     groups = [(file, group) for file in findings for group in file.groups]
-    clusters = grouping.group(
+    clusters = (
         Cluster([at], grouping.unpack(each.vector), len(each.members), side_of(each.title, each.alert))
         for at, (_, each) in enumerate(groups)
     )
     named = defaultdict(list)
-    for cluster in clusters:
+    for cluster in grouping.group(clusters, titles.common_vectors()):
         if cluster.weight >= RECURS:
             cluster.items.sort(key=lambda at: (-len(groups[at][1].members), at))
             largest = groups[cluster.items[0]][1]
@@ -128,11 +128,15 @@ def _spoken_of(topics: list[Topic], pains: list[Pain]) -> list[Topic]:
 
     named = {topic.title.casefold(): topic for topic in anchors.topics}
     new = []
-    for cluster in grouping.group(loose()):
+    for cluster in grouping.group(loose(), titles.common_vectors()):
         own = [pains[at] for at in sorted(cluster.items)]
         title = own[0].title
         if len(new) < ANCHORS:
-            title = titles.title_of_talk(own[:SAMPLE], cluster.mean)
+            title = titles.title_of_talk(
+                list(map(_about, own[:SAMPLE])),
+                [p.title for p in own[:5]],
+                unit(cluster.mean) + encoders.embed_query(own[0].text),
+            )
         if title.casefold() not in named:
             new.append(named.setdefault(title.casefold(), Topic(title, unit(cluster.mean))))
         named[title.casefold()].pains += own

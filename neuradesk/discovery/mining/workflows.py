@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from agents.intake.intent import shortened
+from knowledge import encoders
 from neuradesk.discovery.mining.cues import ROLES, SYSTEMS, any_of, work_terms
+from neuradesk.discovery.mining.gists import is_slight
 from neuradesk.discovery.mining.statements import Sentence, heading_of
-from neuradesk.discovery.mining.titles import phrase_in
+from neuradesk.discovery.mining.titles import phrase_in, title_of_talk
 from neuradesk.discovery.values import Claim, Parsed, Passage, Source, Workflow
 
 FEWEST, MOST = 3, 25  # steps
@@ -47,7 +49,10 @@ def _steps(passage: Passage) -> list[str]:
         return []
     if re.match(r"Step \d", own):
         return [passage.text.partition("\n")[0][:400]]
-    return NUMBERED.findall(passage.text) or (BULLET.findall(passage.text) if PROCEDURE.search(own) else [])
+    items = list(NUMBERED.finditer(passage.text)) or (
+        BULLET.finditer(passage.text) if PROCEDURE.search(own) else []
+    )
+    return [item[0].strip() if is_slight(item[1]) else item[1] for item in items]
 
 
 def listed(parsed: Parsed) -> Iterator[Workflow]:
@@ -60,17 +65,25 @@ def listed(parsed: Parsed) -> Iterator[Workflow]:
         yield from _workflow(name, [Source(file=parsed.file, locator=at, quote=step) for at, step in steps])
 
 
+def _lead_in(found: list[Sentence], at: int) -> list[int]:
+    """The steps before the first "then"."""
+    if re.search(r"(?i)\b(?:first|when)\b", found[at].text):
+        return []
+    before = range(max(0, at - 2), at)
+    return [n for n in before if found[n].paragraph == found[at].paragraph and not is_slight(found[n].text)]
+
+
 def narrated(found: list[Sentence]) -> Iterator[Workflow]:
     runs: list[list[int]] = []
     for at, sentence in enumerate(found):
-        if NEXT.match(sentence.text) and not sentence.text.endswith("?"):
+        if NEXT.match(sentence.text) and not sentence.text.endswith("?") and not is_slight(sentence.text):
             if not runs or at - runs[-1][-1] > 2 or sentence.opens:
-                follows = (
-                    at and not sentence.opens and not re.search(r"(?i)\b(?:first|when)\b", sentence.text)
-                )
-                runs.append([at - 1] if follows else [])
+                runs.append([])
             runs[-1].append(at)
-    for run in runs:
+    for marked in (run for run in runs if len(run) > 1):
+        run = [*_lead_in(found, marked[0]), *marked]
         first = found[run[0]]
-        title = first.heading if work_terms(first.heading) else phrase_in(first.text)
+        said = " ".join(found[at].text for at in run[:2])
+        title = first.heading if work_terms(first.heading) else ""
+        title = title or title_of_talk([said], [phrase_in(first.text)], encoders.embed_query(said))
         yield from _workflow(title, [found[at].source for at in run])
