@@ -20,8 +20,9 @@ from agents import (
     screening,
 )
 from agents.autonomy.modes import Mode, mode_of
+from agents.escalation import Briefing, HandOff, Route
 from agents.intake.values import Kind, Understanding
-from agents.plans import TAINTED, HandOver
+from agents.plans import TAINTED, AlreadySo, Ask, HandOver, Propose
 from agents.routing import agent as routing
 from agents.steps import Output, StepFailed, Steps, Superseded
 from knowledge.encoders import Floats, ModelsUnavailable
@@ -88,7 +89,7 @@ class Chain:
         self.refused = feedback.refused_for(self.words, self.requester, run.ticket) if has_refused else []
         self.understanding: Understanding | None = None
         self.findings: Findings | None = None
-        self.route: escalation.Route | None = None
+        self.route: Route | None = None
         self.fault: Floats | None = None
 
     @classmethod
@@ -116,35 +117,21 @@ class Chain:
         self._settle_on(understanding)
         kind = understanding.kind
         self.private |= understanding.private or kind is Kind.HR_CASE
-        self.route = route = routing.route(self.ticket, self.request, understanding, self.private)
+        self.route = route = self._find_route(understanding)
         if route.request_type and not label:
             return self._follow_type(understanding, route)
-        queue = route.queue
-
-        self.fault = None if self.private else outages.fault_in(self.request, understanding)
-        if not label and (incident := outages.known(self.fault, understanding)):
-            briefing = route.explain(escalation.brief(self.requester.name, self.request, understanding, None))
-            with self.steps.commit() as ticket:
-                if outcomes.join(ticket, incident, understanding, queue, briefing):
-                    return None
+        if self._joins_outage(understanding, route):
+            return None
 
         if not self.private and kind is not Kind.INJECTION:
-            self.findings = self.steps.take(
-                "knowledge",
-                overheard.look_up if label else knowledge.look_up,
-                self.ticket if label else self.requester,
-                question=self.words,
-                kind=kind,
-                exclude=self.refused,
-            )
+            self.findings = self._look_up(question=self.words, kind=kind, exclude=self.refused)
         briefing = route.explain(
             escalation.brief(self.requester.name, self.request, understanding, self.findings)
         )
         if self.findings and self.findings.verdict == "answer":
             if screening.instructs(self.findings.passages[0].text):
                 return self.escalate(HandOver(reason=TAINTED, queue=Queue.SECURITY))
-            with self._ending() as ticket:
-                return outcomes.answer(ticket, understanding, queue, briefing)
+            return self._answer(understanding, route, briefing)
         needs_a_person = label == Ticket.Overheard.ESCALATION
         if self.findings and not needs_a_person and consulting.may_answer(self.words, kind, self.findings):
             draft = self._consult("answer", consulting.answer, question=self.words, findings=self.findings)
@@ -152,16 +139,10 @@ class Chain:
                 return self.escalate(HandOver(reason=TAINTED, queue=Queue.SECURITY))
             if draft and draft.verdict == "answer":
                 briefing = briefing.model_copy(update={"articles": draft.citations})
-                with self._ending() as ticket:
-                    return outcomes.answer(ticket, understanding, queue, briefing, draft.labelled)
+                return self._answer(understanding, route, briefing, draft.labelled)
 
-        if kind in action.OPERATIONS and not label and self.lane is not Lane.ACTIONS:
-            with self.steps.commit() as self.ticket:
-                outcomes.triage(self.ticket, understanding, queue, self.private)
-                copying.pause_unchosen(self.ticket)
-                if understanding.question is None:  # The next step waits on the directory: not in this lane.
-                    events.record(CONTINUED, self.ticket.pk, run=self.ticket.live_run)
-                    return None
+        if kind in action.OPERATIONS and not label and self._changes_lane(understanding, route):
+            return None
         plan = self.steps.take(
             "action",
             action.plan,
@@ -173,8 +154,7 @@ class Chain:
         )
         if isinstance(plan, HandOver):
             return self.escalate(plan)
-        with self.steps.commit() as ticket:
-            return outcomes.carry_on(ticket, plan, briefing)
+        return self._carry_on(plan, briefing)
 
     def _settle_on(self, understanding: Understanding) -> None:
         self.understanding = understanding
@@ -182,17 +162,14 @@ class Chain:
             mode_of(understanding.kind.category, self.ticket.overheard_as) is not Mode.AUTOMATIC
         )
 
-    def _follow_type(self, understanding: Understanding, route: escalation.Route) -> None:
+    def _follow_type(self, understanding: Understanding, route: Route) -> None:
         """One of the organisation's own request types: gather its fields, then hand it to its queue."""
         job = {"kind": Kind.SERVICE_REQUEST, "intent": route.request_type, "question": None}
         self._settle_on(understanding := understanding.model_copy(update=job))
         if not route.question:
             reason = f"{action.PRIVATE} {route.reason}" if self.private else route.reason
             return self.escalate(HandOver(reason=reason))
-        briefing = route.explain(escalation.brief(self.requester.name, self.request, understanding, None))
-        with self.steps.commit() as ticket:
-            outcomes.triage(ticket, understanding, route.queue, self.private)
-            return outcomes.ask_for_field(ticket, route, briefing)
+        return self._ask_for_field(understanding, route)
 
     def escalate(self, plan: HandOver) -> None:
         unread = self.understanding is None
@@ -211,6 +188,51 @@ class Chain:
             findings=self.findings,
             route=self.route,
         )
+        self._hand_off(hand_off, private, plan)
+
+    # The rest uses what the desk has learned, or changes the ticket, so `Rehearsal` has its own.
+
+    def _find_route(self, understanding: Understanding) -> Route:
+        return routing.route(self.ticket, self.request, understanding, self.private)
+
+    def _look_up(self, **inputs: Any) -> Findings:
+        if self.ticket.overheard_as:
+            return self.steps.take("knowledge", overheard.look_up, self.ticket, **inputs)
+        return self.steps.take("knowledge", knowledge.look_up, self.requester, **inputs)
+
+    def _joins_outage(self, understanding: Understanding, route: Route) -> bool:
+        self.fault = None if self.private else outages.fault_in(self.request, understanding)
+        if self.ticket.overheard_as or not (incident := outages.known(self.fault, understanding)):
+            return False
+        briefing = route.explain(escalation.brief(self.requester.name, self.request, understanding, None))
+        with self.steps.commit() as ticket:
+            return outcomes.join(ticket, incident, understanding, route.queue, briefing)
+
+    def _answer(self, understanding: Understanding, route: Route, briefing: Briefing, text: str = "") -> None:
+        with self._ending() as ticket:
+            outcomes.answer(ticket, understanding, route.queue, briefing, text)
+
+    def _changes_lane(self, understanding: Understanding, route: Route) -> bool:
+        if self.lane is Lane.ACTIONS:
+            return False
+        with self.steps.commit() as self.ticket:
+            outcomes.triage(self.ticket, understanding, route.queue, self.private)
+            copying.pause_unchosen(self.ticket)
+            if understanding.question is None:  # The next step waits on the directory: not in this lane.
+                events.record(CONTINUED, self.ticket.pk, run=self.ticket.live_run)
+        return understanding.question is None
+
+    def _carry_on(self, plan: Propose | Ask | AlreadySo, briefing: Briefing) -> None:
+        with self.steps.commit() as ticket:
+            outcomes.carry_on(ticket, plan, briefing)
+
+    def _ask_for_field(self, understanding: Understanding, route: Route) -> None:
+        briefing = route.explain(escalation.brief(self.requester.name, self.request, understanding, None))
+        with self.steps.commit() as ticket:
+            outcomes.triage(ticket, understanding, route.queue, self.private)
+            outcomes.ask_for_field(ticket, route, briefing)
+
+    def _hand_off(self, hand_off: HandOff, private: bool, plan: HandOver) -> None:
         with self._ending() as ticket:
             outcomes.hand_off(ticket, self.understanding, hand_off, private, plan.alongside)
             consulting.ask_for_summary(ticket, self.run_id, self.understanding)

@@ -12,5 +12,7 @@ from neuradesk.core.models import Member
 ANSWERABLE = {Kind.IT_QUESTION, Kind.HR_QUESTION, Kind.FAULT}
 
 
-def look_up(reader: Member, *, question: str, kind: Kind, exclude: Collection[UUID] = ()) -> Findings:
-    return consult(question, reader, may_answer=kind in ANSWERABLE, exclude=exclude)
+def look_up(
+    reader: Member, *, question: str, kind: Kind, exclude: Collection[UUID] = (), taught: bool = True
+) -> Findings:
+    return consult(question, reader, may_answer=kind in ANSWERABLE, exclude=exclude, taught=taught)

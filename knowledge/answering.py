@@ -18,10 +18,11 @@ def consult(
     may_answer: bool,
     exclude: Collection[UUID] = (),
     in_public: bool = False,
+    taught: bool = True,
 ) -> Findings:
     """`exclude` has the articles already offered on this ticket. Raises `ModelsUnavailable`."""
     # Tied leaders are no answer and are all suggested, so their order is not worth the wait.
-    shelf = shelf_for_everyone() if in_public else shelf_for(reader)
+    shelf = shelf_for_everyone() if in_public else shelf_for(reader, taught)
     matches = rank(shelf, question, MATCHES + len(exclude), break_ties=False)
     fresh = [
         match

@@ -15,6 +15,6 @@ def _related(match: Match) -> bool:
     return match.coverage > 0 or bool(match.precedent.helped) or match.similarity >= SIMILAR_WITHOUT_WORDS
 
 
-def search(query: str, reader: Member, limit: int = 10) -> list[Passage]:
+def search(query: str, reader: Member, limit: int = 10, taught: bool = True) -> list[Passage]:
     """One passage for each article. Raises `ModelsUnavailable`."""
-    return [match.passage() for match in rank(shelf_for(reader), query, limit) if _related(match)]
+    return [match.passage() for match in rank(shelf_for(reader, taught), query, limit) if _related(match)]

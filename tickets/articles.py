@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from uuid import UUID
 
 from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
@@ -77,6 +78,10 @@ def discard_draft(event: Event) -> None:
 
 def drafts_from(tickets: Iterable[Ticket]) -> list[Article]:
     return list(Article.objects.filter(source__in=list(map(_source, tickets)), is_published=False))
+
+
+def written_from(ticket: Ticket) -> list[UUID]:
+    return list(Article.objects.filter(source=_source(ticket)).values_list("pk", flat=True))
 
 
 def _source(ticket: Ticket) -> str:

@@ -1,6 +1,7 @@
 """Where a ticket goes: a request type first, then the learned router, and otherwise the default queue."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import structlog
 from django.db import Error as DatabaseFault
@@ -43,12 +44,24 @@ def _build(outdated: Rules | None) -> Rules:
 _rules = OrganisationCache("routing_version", _build, size=16)
 
 
-def route(ticket: Ticket, request: Request, understanding: Understanding, private: bool) -> Route:
+def rules_with(model: Model | None) -> Rules:
+    """Today's rules, with another model in place of the learned one, if that is at work."""
+    rules = _rules.get()
+    return replace(rules, model=model) if rules.model else rules
+
+
+def route(
+    ticket: Ticket,
+    request: Request,
+    understanding: Understanding,
+    private: bool,
+    get_rules: Callable[[], Rules] = _rules.get,
+) -> Route:
     default = Route(queue=queue_for(understanding.kind, private))
     if current_organisation().routing_version is None or understanding.kind in URGENT or not request.text:
         return default
     try:
-        rules = _rules.get()
+        rules = get_rules()
         # A confidential ticket stays with HR, so only HR's types can take it.
         patterns = [p for p in rules.patterns if not private or p.request_type.queue.slug == Queue.HR]
         if request_type := _begun(ticket, request, patterns) or _matched(request, understanding, patterns):

@@ -10,10 +10,11 @@ from django.db.models import BigIntegerField, Count, F, QuerySet, Sum
 from django.db.models.functions import Cast, Left
 from django.utils import timezone
 
+from agents.intake.letters import body
 from agents.routing.examples import MAX_EXAMPLES, MIN_EXAMPLES, Example, choose
 from agents.routing.model import Array
 from agents.routing.models import Embedding, Router
-from agents.routing.training import Trained, TrainingFailed, train
+from agents.routing.training import Trained, TrainingFailed, fit_only, train
 from knowledge import encoders
 from neuradesk.core import events
 from neuradesk.core.caches import bump
@@ -53,9 +54,7 @@ def is_training() -> bool:
 
 def retrain(event: Event) -> None:
     fingerprint, started = _fingerprint(), monotonic()
-    newest = _confirmed().order_by("-created_at", "-number")[: 2 * MAX_EXAMPLES]
-    rows = newest.values_list(Left("text", encoders.MAX_CHARACTERS), "queue__slug", "pk")
-    if not (examples := choose(Example(*row) for row in rows)):
+    if not (examples := choose(labelled())):
         return _record(Outcome.TOO_FEW, fingerprint, started)
     try:
         if (vectors := _vectors(examples)) is None:
@@ -68,6 +67,27 @@ def retrain(event: Event) -> None:
         log.error("router training failed", cause=str(error))
         return _record(Outcome.FAILED, "failed", started)
     return _record(Outcome.REPLACED if trained else Outcome.KEPT, fingerprint, started, trained)
+
+
+def labelled() -> list[Example]:
+    """The newest tickets whose queue people chose."""
+    newest = _confirmed().order_by("-created_at", "-number")[: 2 * MAX_EXAMPLES]
+    rows = newest.values_list(Left("text", encoders.MAX_CHARACTERS), "queue__slug", "pk")
+    return [Example(*row) for row in rows]
+
+
+def fold_of(text: str) -> int:
+    """The fold in which a ticket with this text is an example, if it is one."""
+    return Example(body(text[: encoders.MAX_CHARACTERS]), "").fold
+
+
+def fit_without(fold: int) -> bytes:
+    """A model of what the router last learned from, less one fold. Empty if too little is left."""
+    stored = dict(Embedding.objects.filter(encoder=encoders.EMBEDDING_MODEL).values_list("ticket", "vector"))
+    examples = [each for each in choose(labelled()) if each.key in stored and each.fold != fold]
+    if len({example.label for example in examples}) < 2:
+        return b""
+    return fit_only(examples, np.stack([np.frombuffer(stored[each.key], np.float16) for each in examples]))
 
 
 def _confirmed() -> QuerySet[Ticket]:

@@ -31,11 +31,23 @@ class Trained:
 
 def train(examples: Sequence[Example], vectors: Array, rival: bytes = b"") -> Trained | None:
     """None if it does no better than `rival`, the twin of the model that is in use."""
+    if not (answer := _in_a_child(examples, vectors, rival=rival)):
+        return None
+    parts = _unbundle(answer)
+    return Trained(parts["weights"], parts["twin"], json.loads(parts["figures"]))
+
+
+def fit_only(examples: Sequence[Example], vectors: Array) -> bytes:
+    """The weights, untested. It needs examples of two labels."""
+    return _in_a_child(examples, vectors)
+
+
+def _in_a_child(examples: Sequence[Example], vectors: Array, **more: bytes) -> bytes:
     rows = json.dumps([(example.text, example.label) for example in examples]).encode()
     try:
-        answer = subprocess.run(
+        return subprocess.run(
             [sys.executable, "-P", "-m", __name__],
-            input=_bundle(rows=rows, vectors=vectors.astype(np.float32).tobytes(), rival=rival),
+            input=_bundle(rows=rows, vectors=vectors.astype(np.float32).tobytes(), **more),
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
             capture_output=True,
             check=True,
@@ -46,13 +58,9 @@ def train(examples: Sequence[Example], vectors: Array, rival: bytes = b"") -> Tr
     except subprocess.CalledProcessError as error:
         kind = error.stderr.decode(errors="replace").strip().rpartition("\n")[2].partition(":")[0]
         raise TrainingFailed(f"Training ended with status {error.returncode}. {kind}".strip()) from None
-    if not answer:
-        return None
-    parts = _unbundle(answer)
-    return Trained(parts["weights"], parts["twin"], json.loads(parts["figures"]))
 
 
-def _train(examples: list[Example], vectors: Array, rival: bytes) -> bytes:
+def _train(examples: list[Example], vectors: Array, rival: bytes | None) -> bytes:
     from agents.routing import fitting
 
     texts = np.array([example.text for example in examples], dtype=object)
@@ -67,6 +75,8 @@ def _train(examples: list[Example], vectors: Array, rival: bytes) -> bytes:
             Model.from_bytes(model), texts[rows].tolist(), vectors[rows], labels[rows].tolist()
         )
 
+    if rival is None:
+        return fit(folds >= 0)
     twin = fit(folds != 0)
     verdicts = judge(twin, folds == 0)
     if rival and scoring.merit(verdicts) <= scoring.merit(judge(rival, folds == 0)):
@@ -90,7 +100,7 @@ def _main() -> None:
     given = _unbundle(sys.stdin.buffer.read())
     examples = [Example(*row) for row in json.loads(given["rows"])]
     vectors = np.frombuffer(given["vectors"], np.float32).reshape(len(examples), -1)
-    sys.stdout.buffer.write(_train(examples, vectors, given["rival"]))
+    sys.stdout.buffer.write(_train(examples, vectors, given.get("rival")))
 
 
 if __name__ == "__main__":

@@ -53,14 +53,14 @@ class Catalogue:
         self._library = _library_catalogue()
         self._shelves = lru_cache(maxsize=32)(self._make_shelf)
 
-    def shelf(self, reader: Member) -> Shelf:
+    def shelf(self, reader: Member, taught: bool) -> Shelf:
         groups = frozenset(seat.group_id for seat in _seats(reader.pk)) if self._has_groups else frozenset()
-        return self._shelves(tuple(Article.audiences_of(reader)), groups)
+        return self._shelves(tuple(Article.audiences_of(reader)), groups, taught)
 
     def shelf_for_everyone(self) -> Shelf:
-        return self._shelves((Article.Audience.EVERYONE,), frozenset())
+        return self._shelves((Article.Audience.EVERYONE,), frozenset(), True)
 
-    def _make_shelf(self, audiences: tuple[str, ...], groups: frozenset[int]) -> Shelf:
+    def _make_shelf(self, audiences: tuple[str, ...], groups: frozenset[int], taught: bool) -> Shelf:
         def may_read(listing: Listing | None) -> bool:
             return listing is not None and (listing.audience in audiences or bool(listing.groups & groups))
 
@@ -70,7 +70,7 @@ class Catalogue:
                 for catalogue in filter(None, [self, self._library])
                 for segment in catalogue._segments
             ],
-            self._memory,
+            self._memory if taught else None,
         )
 
     def _is_worth_keeping(self, segment: Segment) -> bool:
@@ -81,11 +81,11 @@ class Catalogue:
 _catalogues = OrganisationCache("knowledge_version", Catalogue)
 
 
-def shelf_for(reader: Member) -> Shelf:
-    """What this member may search. Raises `ModelsUnavailable`."""
+def shelf_for(reader: Member, taught: bool = True) -> Shelf:
+    """What this member may search, with or without the lessons of feedback. Raises `ModelsUnavailable`."""
     if reader.organisation_id != current_organisation().pk:
         return Shelf([])
-    return _catalogues.get().shelf(reader)
+    return _catalogues.get().shelf(reader, taught)
 
 
 def shelf_for_everyone() -> Shelf:
