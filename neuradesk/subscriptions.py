@@ -88,6 +88,14 @@ SUBSCRIPTIONS = {
     "incident.updated": [TELL_LINKED],
     "incident.resolved": [TELL_LINKED],
     "router.stale": [TRAIN_ROUTER],
+    "evaluation.started": [
+        Subscription("neuradesk.insights.evaluation.running.measure", Lane.SLOW, can_wait=True),
+        Subscription("neuradesk.insights.evaluation.running.judge", Lane.LLM, can_wait=True),
+    ],
+    "replay.started": [Subscription("neuradesk.insights.replay.running.run", Lane.SLOW, can_wait=True)],
+    "replay.started_with_llm": [
+        Subscription("neuradesk.insights.replay.running.run", Lane.LLM, can_wait=True)
+    ],
     "sla.changed": [RECOUNT_CLOCKS],
     "calendar.changed": [RECOUNT_CLOCKS],
     "organisation.changed": [RECOUNT_CLOCKS],
@@ -109,6 +117,8 @@ SUBSCRIPTIONS = {
         Subscription("neuradesk.connectors.sync.give_up"),
         Subscription("agents.chain.give_up"),
         Subscription("agents.files.give_up"),
+        Subscription("neuradesk.insights.evaluation.running.give_up"),
+        Subscription("neuradesk.insights.replay.running.give_up"),
         Subscription("agents.screening.give_up"),
         Subscription("neuradesk.approvals.executor.give_up"),
         Subscription("neuradesk.approvals.plans.give_up"),

@@ -9,8 +9,12 @@ from neuradesk.core.models import Organisation
 from neuradesk.core.scope import acting_for
 
 
+def has_desk() -> bool:
+    return Organisation._meta.db_table in connection.introspection.table_names()
+
+
 def require_desk() -> None:
-    if Organisation._meta.db_table not in connection.introspection.table_names():
+    if not has_desk():
         raise CommandError("There is no desk here yet. Start one first, or set NEURADESK_DATA_DIR.")
 
 

@@ -98,6 +98,8 @@ INSTALLED_APPS = [
     "neuradesk.sla",
     "neuradesk.insights",
     "neuradesk.insights.figures",
+    "neuradesk.insights.evaluation",
+    "neuradesk.insights.replay",
     "agents.routing",
     "agents.autonomy",
     "neuradesk.identity",

@@ -4,16 +4,13 @@ import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-from neuradesk import demo
 from neuradesk.insights.evaluation.answers import evaluate
 from neuradesk.insights.evaluation.rows import BadFile
+from neuradesk.insights.evaluation.shipped import ARTICLES, QUESTIONS
 
-ARTICLES = Path(demo.__file__).with_name("articles")
-QUESTIONS = Path(__file__).with_name("questions.jsonl")
 ROW = '{"text": "When is payday?", "answerable": true, "relevant": ["pay-and-payslips.md"]}\n'
 
 

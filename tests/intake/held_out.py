@@ -1,6 +1,6 @@
 """Scores intake on cases that are never trained on, for the test's floor and for the benchmark.
 
-The cases are model-written and model-labelled, about the people and resources of sample.py. Each line is
+The cases are model-written and model-labelled, about the people and resources of shipped.py. Each line is
 `kind[/other acceptable kind] arguments [or another acceptable reading] | ticket`, where "?slot" expects
 that question, "!" privacy, and "+" that a further request is reported. Tune on "development" and
 "timing_development" only.
@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from agents.intake.values import OPERATIONS, Kind, Understanding
+from neuradesk.insights.evaluation import shipped
 from tests.intake.sample import ask
 
 
@@ -51,6 +52,5 @@ def summary(got: Understanding) -> list[str]:
 
 
 def outcomes(part: str) -> list[Outcome]:
-    lines = (Path(__file__).with_name("cases") / f"{part}.txt").read_text(encoding="utf-8").splitlines()
-    cases = (line.replace("\\n", "\n").split(" | ", 1) for line in lines)
-    return [Outcome(text, label, ask(text)) for label, text in cases]
+    path = shipped.CASES if part == "final" else Path(__file__).with_name("cases") / f"{part}.txt"
+    return [Outcome(text, label, ask(text)) for label, text in shipped.read_cases(path)]

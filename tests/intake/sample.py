@@ -1,38 +1,17 @@
-"""An invented organisation, which shares no name with the training examples or the demo."""
+"""Asks intake on a fixed day, in the invented organisation of the shipped cases."""
 
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from agents.intake.agent import understand
-from agents.intake.directory import Directory, PersonEntry, ResourceEntry
+from agents.intake.directory import Directory
 from agents.intake.values import Reply, Request, Understanding
 from neuradesk.core.business_time import Calendar
+from neuradesk.insights.evaluation.shipped import DIRECTORY, ME
 
 CALENDAR = Calendar(ZoneInfo("Europe/Berlin"))
 NOW = datetime(2027, 3, 10, 10, 30, tzinfo=CALENDAR.zone)  # a Wednesday
 TODAY = NOW.date()
-ME = "nlund"
-DIRECTORY = Directory(
-    [
-        PersonEntry(login, name, f"{name.split()[0].lower()}.{login}@initech.example", department)
-        for login, name, department in [
-            (ME, "Nadia Lund", "Support"),
-            ("omoreau", "Olivier Moreau", "Engineering"),
-            ("jnunez", "José Núñez", "Sales"),
-            ("ytanaka", "Yuki Tanaka", "Engineering"),
-            ("sobrien", "Siobhan O'Brien", "Legal"),
-            ("wbanks", "Will Banks", "Sales"),
-            ("kchen", "Kai Chen", "Finance"),
-            ("kchen2", "Kai Chen", "Marketing"),
-        ]
-    ],
-    [
-        ResourceEntry("tunnel", "Tailscale", ("vpn",), ("user",)),
-        ResourceEntry("gitea", "Gitea", (), ("member", "maintainer", "admin")),
-        ResourceEntry("pipedrive", "Pipedrive", (), ("user", "admin")),
-        ResourceEntry("design-share", "Design share", ("design drive",), ("read", "write")),
-    ],
-)
 
 
 def ask(

@@ -1,1 +1,1 @@
-"""What `neuradesk eval` runs: the product's own code, on labelled files, in a throwaway desk."""
+"""Scores the product's own code on labelled rows, for `neuradesk eval` and the evaluation page."""

@@ -15,10 +15,9 @@ from knowledge.models import Article
 from knowledge.passages import Passage
 from knowledge.search import search
 from neuradesk.core.organisations import add_member
-from neuradesk.insights.evaluation.judging import judge
+from neuradesk.insights.evaluation.judging import Figures, judge
+from neuradesk.insights.evaluation.metrics import share
 from neuradesk.insights.evaluation.rows import BadFile, read_rows
-
-Figures = dict[str, float | str | None]
 
 
 class Question(BaseModel):
@@ -33,7 +32,7 @@ class Question(BaseModel):
         return [self.answerable and passage.source in self.relevant for passage in passages]
 
 
-def evaluate(corpus: Path, questions: Path, *, learning: bool = False) -> Figures:
+def evaluate(corpus: Path, questions: Path, *, learning: bool = False, judging: bool = True) -> Figures:
     rows = read_rows(questions, Question)
     scored = [row for row in rows if row.split == "dev"] if any(row.split for row in rows) else rows
     taught = [row for row in rows if row.split == "train"] if learning else []
@@ -47,7 +46,7 @@ def evaluate(corpus: Path, questions: Path, *, learning: bool = False) -> Figure
     if named and named.isdisjoint(Article.objects.values_list("source", flat=True)):
         raise BadFile(f'{questions}: names no article of {corpus}. It has none called "{min(named)}".')
     teach(taught)
-    return score(scored)
+    return score(scored, judging)
 
 
 def teach(questions: Sequence[Question]) -> None:
@@ -65,7 +64,7 @@ def teach(questions: Sequence[Question]) -> None:
             learn(question.text, ids[source], True, ticket, answered=False, by=asker)
 
 
-def score(questions: Sequence[Question]) -> Figures:
+def score(questions: Sequence[Question], judging: bool = True) -> Figures:
     reader = add_member("reader@evaluation.example", "Reader", "!")
     search("load the index", reader)
     first, top_three, answered, offered, right, times = [], [], [], [], [], []
@@ -82,20 +81,16 @@ def score(questions: Sequence[Question]) -> Figures:
             answered.append(findings.verdict == "answer")
             offered.append(any(question.hits(findings.passages)))
     return {
-        "hit_at_1": _share(first),
-        "hit_at_3": _share(top_three),
-        "answered": _share(answered),
-        "answer_precision": _share(right),
-        "answered_or_suggested": _share(offered),
+        "hit_at_1": share(first),
+        "hit_at_3": share(top_three),
+        "answered": share(answered),
+        "answer_precision": share(right),
+        "answered_or_suggested": share(offered),
         "questions": len(questions),
         "answerable": len(first),
         "answers": len(right),
         "right_answers": sum(right),
         "median_ms": round(float(np.median(times)), 1),
         "p95_ms": round(float(np.percentile(times, 95)), 1),
-        **judge([question.text for question in questions], reader),
+        **(judge([question.text for question in questions], reader) if judging else {}),
     }
-
-
-def _share(outcomes: Sequence[bool]) -> float | None:
-    return round(sum(outcomes) / len(outcomes), 4) if outcomes else None

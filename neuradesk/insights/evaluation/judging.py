@@ -1,8 +1,9 @@
 """A language model's view of the answers that askers would get: the articles' own, and generated ones."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import zip_longest
+from typing import TypeVar
 
 from agents import consulting
 from agents.intake.values import Kind
@@ -17,17 +18,27 @@ MOST_QUESTIONS = 50  # Each costs up to three calls.
 PATIENCE_SECONDS = 150
 MEASURES = ("faithfulness", "relevance")
 
+Figures = dict[str, float | str | None]
+Reply = tuple[str, str, Sequence[Passage]]  # the question, the answer, and what it cites
+Case = TypeVar("Case")
 
-def judge(questions: Sequence[str], reader: Member) -> dict[str, float | str | None]:
+
+def judge(questions: Sequence[str], reader: Member) -> Figures:
+    chosen = random.Random(0).sample(questions, min(len(questions), MOST_QUESTIONS))
+    return judge_each(chosen, lambda question, errand: (question, *_answer(question, reader, errand)))
+
+
+def judge_each(cases: Sequence[Case], reply_to: Callable[[Case, Errand], Reply]) -> Figures:
+    """A case with no answer is passed over."""
     if not choosing.is_available():
         return dict.fromkeys(MEASURES, "not run")
     from agents.programs.answer import check
 
     verdicts, malformed = [], 0
-    for question in random.Random(0).sample(questions, min(len(questions), MOST_QUESTIONS)):
+    for case in cases:
         errand = Errand(seconds=PATIENCE_SECONDS)
         try:
-            text, passages = _answer(question, reader, errand)
+            question, text, passages = reply_to(case, errand)
             verdicts += [check(question, passages, text, errand, "judge")] if text else []
         except NoAnswer as failure:
             if failure.outcome != Outcome.MALFORMED:

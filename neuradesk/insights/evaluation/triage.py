@@ -15,6 +15,7 @@ from agents.routing.model import Model, words
 from agents.routing.scoring import Verdict
 from agents.routing.training import TrainingFailed, train
 from knowledge import encoders
+from neuradesk.insights.evaluation.metrics import accuracy, macro_f1
 from neuradesk.insights.evaluation.rows import BadFile, read_rows
 
 OUT_OF_SCOPE = "oos"
@@ -27,6 +28,11 @@ class Row(BaseModel, coerce_numbers_to_str=True):
 
 
 def evaluate(path: Path) -> dict[str, Any]:
+    return train_and_test(path)[0]
+
+
+def train_and_test(path: Path) -> tuple[dict[str, Any], list[Verdict]]:
+    """The figures, and the verdicts on the rows in scope."""
     rows = read_rows(path, Row)
     taught = [row for row in rows if row.split == "train" and row.label != OUT_OF_SCOPE]
     tests = [row for row in rows if row.split == "test"]
@@ -58,31 +64,19 @@ def evaluate(path: Path) -> dict[str, Any]:
     own = trained.figures["levels"]["95"]
     routed = [verdict for verdict in scoped if own and verdict.confidence >= own["threshold"]]
     figures = {
-        "accuracy": _accuracy(scoped),
-        "macro_f1": _macro_f1(scoped),
+        "accuracy": accuracy(scoped),
+        "macro_f1": macro_f1(scoped),
         "coverage_at_95": (scoring.level(scoped, 0.95) or {"coverage": 0.0})["coverage"],
         "out_of_scope_refused": _refused(scoped, [v for v in verdicts if v.label == OUT_OF_SCOPE]),
-        "accuracy_on_new_text": _accuracy(unseen),
+        "accuracy_on_new_text": accuracy(unseen),
         # Coverage and refusal take their threshold from the test rows. These use the one that training chose.
         "routed": len(routed) / len(scoped),
-        "routed_precision": _accuracy(routed),
+        "routed_precision": accuracy(routed),
         "examples": len(examples),
         "tested": len(scoped),
         "milliseconds_a_ticket": milliseconds,
     }
-    return {name: value and round(value, 4) for name, value in figures.items()}
-
-
-def _accuracy(verdicts: list[Verdict]) -> float | None:
-    return fmean(verdict.right for verdict in verdicts) if verdicts else None
-
-
-def _macro_f1(verdicts: list[Verdict]) -> float:
-    def f1(label: str) -> float:
-        hits = sum(verdict.label == verdict.predicted == label for verdict in verdicts)
-        return 2 * hits / sum((verdict.label == label) + (verdict.predicted == label) for verdict in verdicts)
-
-    return fmean(map(f1, {label for verdict in verdicts for label in (verdict.label, verdict.predicted)}))
+    return {name: value and round(value, 4) for name, value in figures.items()}, scoped
 
 
 def _refused(scoped: list[Verdict], others: list[Verdict]) -> float | None:

@@ -20,6 +20,7 @@ from neuradesk.core.models import Event, Job, Member
 from neuradesk.core.organisations import acting_hr
 from neuradesk.core.scope import current_organisation
 from neuradesk.identity.models import Session
+from neuradesk.insights.replay.models import Replay, Replayed, Understudy
 from neuradesk.mailroom.models import Arrival, Block, Reader
 from neuradesk.notifications.models import Visit
 from neuradesk.passwords.models import Link
@@ -35,6 +36,7 @@ LEFT_OUT = {ArticleSection, Embedding, Export, Exported, Head, Import, Job, Link
 LEFT_OUT |= {Session}  # A credential.
 LEFT_OUT |= {Task}  # A question put through another agent is for its asker's eyes only.
 LEFT_OUT |= {Arrival, Block, Reader}  # Mail under review may be private, and the rest is on its ticket.
+LEFT_OUT |= {Replay, Replayed, Understudy}  # Worked out from the tickets, and replaced by the next.
 BATCH = 500
 MAX_NAME_BYTES = 200
 
