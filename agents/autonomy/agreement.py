@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models import Case, Exists, OuterRef, QuerySet, Subquery, Value, When
 
 from agents.autonomy import shadow
 from agents.autonomy.models import Intention
@@ -15,6 +15,12 @@ from tickets.models import Ticket
 LATEST = 5_000  # tickets
 ENOUGH = 20  # verdicts, below which a rate says little
 FOR, AGAINST = ("approved", "same", "confirmed"), ("edited", "rejected", "different", "reopened")
+DRAFT_OUTCOME = Case(
+    When(proposal__status=Proposal.Status.EXECUTED, edit_distance__gt=0, then=Value("edited")),
+    When(proposal__status=Proposal.Status.EXECUTED, then=Value("approved")),
+    When(proposal__status=Proposal.Status.REJECTED, then=Value("rejected")),
+    default=Value("open"),
+)
 
 
 @dataclass
@@ -42,11 +48,8 @@ def tallies(reader: Member) -> dict[str, dict[str, Tally]]:
     intentions = Intention.objects.filter(ticket__in=tickets)
     found: defaultdict[str, dict[str, Tally]] = defaultdict(lambda: defaultdict(Tally))
 
-    drafts = intentions.filter(mode=Mode.DRAFT).values_list("category", "proposal__status", "edit_distance")
-    for category, status, distance in drafts:
-        sent = "edited" if distance else "approved"
-        outcomes = {Proposal.Status.EXECUTED.value: sent, Proposal.Status.REJECTED.value: "rejected"}
-        found[category][Mode.DRAFT].counts[outcomes.get(status, "open")] += 1
+    for category, outcome in intentions.filter(mode=Mode.DRAFT).values_list("category", DRAFT_OUTCOME):
+        found[category][Mode.DRAFT].counts[outcome] += 1
 
     in_shadow = intentions.filter(mode=Mode.SHADOW).select_related("ticket")
     read = ("category", "act", "citations", "call", "queue", "agreed", "ticket__confirmed_queue")

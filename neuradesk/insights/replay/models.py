@@ -21,7 +21,7 @@ class Replay(TenantModel):
 
 
 class Understudy(TenantModel):
-    """A router that has not seen one fold of the tickets, and so may route those. Kept while the replay runs."""
+    """A router that has not seen one fold of the tickets, so may route those. Kept until the replay ends."""
 
     replay = models.ForeignKey(Replay, models.CASCADE, db_index=False, related_name="understudies")
     fold = models.PositiveSmallIntegerField()
