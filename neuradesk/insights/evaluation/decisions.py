@@ -14,12 +14,13 @@ from neuradesk.approvals.models import Proposal
 from neuradesk.connectors.operations import CATALOGUE
 from neuradesk.core.models import Member
 from neuradesk.insights.periods import Period
-from tickets.models import Ticket
+from tickets.models import Feedback, Ticket
 
 Link = Proposal.Link
 
 VERDICTS = ("approved", "edited", "rejected")
 OUTCOMES = (*VERDICTS, "open")
+WORDS = ("helped", "not_helped")
 
 
 def proposals(reader: Member, period: Period) -> QuerySet[Any]:
@@ -52,7 +53,18 @@ def drafts(reader: Member, period: Period) -> QuerySet[Any]:
     )
 
 
-KINDS = {"proposals": proposals, "drafts": drafts}
+def answers(reader: Member, period: Period) -> QuerySet[Any]:
+    """The requesters' word on the desk's own answers, to tickets opened in the period."""
+    tickets = Ticket.ordinary_worked_by(reader).filter(
+        created_at__gte=period.start, created_at__lt=period.end
+    )
+    verdict = Case(When(helped=True, then=Value("helped")), default=Value("not_helped"))
+    return Feedback.objects.filter(answered=True, ticket__in=tickets).annotate(
+        verdict=verdict, group=F("ticket__category"), reason=Value(""), about=F("ticket")
+    )
+
+
+KINDS = {"proposals": proposals, "drafts": drafts, "answers": answers}
 
 
 def figures(reader: Member, period: Period) -> dict[str, Any]:
@@ -60,11 +72,8 @@ def figures(reader: Member, period: Period) -> dict[str, Any]:
     return {
         "proposals": _rates(proposed) | {"edited_arguments": _edited_arguments(proposed)},
         "drafts": _rates(drafted) | {"edit_distance": _edit_distance(drafted)},
+        "answers": {word: answers(reader, period).filter(verdict=word).count() for word in WORDS},
     }
-
-
-def tickets_behind(rows: QuerySet[Any], **chosen: str) -> QuerySet[Ticket]:
-    return Ticket.objects.filter(pk__in=rows.filter(**chosen).values("about"))
 
 
 def _rates(rows: QuerySet[Any]) -> dict[str, Any]:
@@ -102,12 +111,12 @@ def _edited_arguments(proposed: QuerySet[Any]) -> dict[str, int]:
     return dict(sorted(changed.items()))
 
 
-def _edit_distance(drafted: QuerySet[Any]) -> dict[str, float] | None:
+def _edit_distance(drafted: QuerySet[Any]) -> dict[str, float | None]:
     edits = list(
         drafted.filter(verdict="edited").values_list("edit_distance", Length("text"), Length("edited_text"))
     )
     if not edits:
-        return None
+        return dict.fromkeys(("median", "mean", "median_share"))
     return {
         "median": median(distance for distance, *_ in edits),
         "mean": round(fmean(distance for distance, *_ in edits), 1),

@@ -34,7 +34,7 @@ def by_label(verdicts: Sequence[Verdict]) -> list[dict[str, Any]]:
     def scores(label: str) -> dict[str, Any]:
         hits, support = taken_for[label][label], taken_for[label].total()
         return {
-            "label": label,
+            "name": label,
             "precision": _ratio(hits, predicted[label]),
             "recall": _ratio(hits, support),
             "f1": _ratio(2 * hits, support + predicted[label]),

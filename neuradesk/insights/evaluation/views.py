@@ -1,0 +1,87 @@
+"""The evaluation page, and the page of people's decisions."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_http_methods, require_safe
+
+from agents.autonomy import agreement
+from neuradesk.approvals.models import Proposal
+from neuradesk.connectors.operations import CATALOGUE
+from neuradesk.core.http import MemberRequest
+from neuradesk.insights.evaluation import decisions, running, selectors, showing
+from neuradesk.insights.evaluation.models import ENOUGH
+from neuradesk.insights.evaluation.pages import chosen, page_of, require_admin, show
+from neuradesk.insights.periods import Period
+from tickets.models import Ticket
+
+KINDS = {"proposals": _("Proposed changes"), "drafts": _("Drafted replies"), "answers": _("Answers")}
+VERDICTS = {
+    "approved": _("Approved"),
+    "edited": _("Edited"),
+    "rejected": _("Rejected"),
+    "open": _("No verdict"),
+    "helped": _("Helped"),
+    "not_helped": _("Did not help"),
+}
+GROUPS = {name: name.replace("-", " ").capitalize() for name in CATALOGUE} | dict(Ticket.Category.choices)
+
+
+class Behind(forms.Form):
+    of = forms.ChoiceField(choices=KINDS)
+    group = forms.ChoiceField(choices=GROUPS, required=False)
+    verdict = forms.ChoiceField(choices=VERDICTS, required=False)
+    reason = forms.ChoiceField(choices=Proposal.Reason.choices, required=False)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def scores(request: MemberRequest) -> HttpResponse:
+    require_admin(request)
+    if request.method == "POST":
+        running.start(request.member)
+        return redirect(request.path)
+    latest = selectors.latest()
+    return show(
+        request, "scores", _("Evaluation"), **latest, sections=showing.sections(latest), enough=ENOUGH
+    )
+
+
+@require_safe
+def decided(request: MemberRequest) -> HttpResponse:
+    require_admin(request)
+    period = Period.parse(request.GET)
+    figures = decisions.figures(request.member, period)
+    sections = [_section(kind, figures[kind]) for kind in ("proposals", "drafts")]
+    context = {
+        "period": period,
+        "sections": sections,
+        "answers": figures["answers"],
+        "enough": agreement.ENOUGH,
+    }
+    return show(request, "decisions", _("Decisions"), **context)
+
+
+@require_safe
+def tickets(request: MemberRequest) -> HttpResponse:
+    require_admin(request)
+    period, filters = Period.parse(request.GET), chosen(Behind(request.GET))
+    names = KINDS | GROUPS | VERDICTS | dict(Proposal.Reason.choices)
+    title = " · ".join(str(names[value]) for value in filters.values())
+    rows = decisions.KINDS[filters.pop("of")](request.member, period).filter(**filters)
+    behind = Ticket.objects.filter(pk__in=rows.values("about")).order_by("-number")
+    return show(request, "tickets", title, period=period, count=rows.count(), page=page_of(request, behind))
+
+
+def _section(kind: str, figures: dict[str, Any]) -> dict[str, Any]:
+    return figures | {
+        "kind": kind,
+        "title": KINDS[kind],
+        "tiles": [
+            (name, VERDICTS[name], rate, figures["counts"][name]) for name, rate in figures["rates"].items()
+        ],
+        "groups": [(name, GROUPS[name], tally) for name, tally in figures["groups"].items()],
+        "reasons": [(Proposal.Reason(name), count) for name, count in figures["reasons"].items() if count],
+    }
