@@ -17,7 +17,9 @@ from neuradesk.identity.joining import urls as joining
 from neuradesk.identity.keys import urls as keys
 from neuradesk.identity.sso import urls as sso
 from neuradesk.incidents import urls as incidents
+from neuradesk.insights.evaluation import urls as evaluation
 from neuradesk.insights.figures import urls as figures
+from neuradesk.insights.replay import urls as replay
 from neuradesk.llm import urls as llm
 from neuradesk.mail import urls as mail
 from neuradesk.mailroom import urls as mailroom
@@ -46,6 +48,7 @@ api_urlpatterns = [
     *keys.api_urlpatterns,
     *feeds.api_urlpatterns,
     *figures.api_urlpatterns,
+    *evaluation.api_urlpatterns,
     path("health", HealthView.as_view(), name="api-health"),
     path("schema", api_docs.SchemaView.as_view(), name="api-schema"),
     path("docs", api_docs.page, name="api-docs"),
@@ -59,6 +62,8 @@ urlpatterns = [
     *autonomy.urlpatterns,
     *incidents.urlpatterns,
     *figures.urlpatterns,
+    *evaluation.urlpatterns,
+    *replay.urlpatterns,
     *governance.urlpatterns,
     *knowledge.urlpatterns,
     *identity.urlpatterns,

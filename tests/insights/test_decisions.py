@@ -38,7 +38,8 @@ def test_proposals_count_once_each_and_cases_not_at_all(acme):
     assert listed(admin, "of=proposals&reason=wrong_timing") == {rejected}
     assert "It is the wrong time" in admin.get(PAGE).text
     assert api.get(f"{API}?from=2020-01-01&to=2020-12-31").json()["proposals"]["decided"] == 0
-    assert api.get(f"{API}?days=0").status_code == admin.get(f"{PAGE}?days=0").status_code == 400
+    assert api.get(f"{API}?days=0").status_code == 400
+    assert "These are the last 30 days" in admin.get(f"{PAGE}?days=0").text
 
 
 def test_drafts_have_their_edit_distance_and_answers_the_requesters_word(acme, articles):

@@ -74,7 +74,7 @@ def test_it_decides_as_the_desk_does_and_changes_no_other_table(acme, articles, 
     assert (fake.heard, mailoutbox, acme.mock.get("/changes").json()) == ([], [], changes)
 
     replayed(acme, with_llm=True)
-    assert fake.heard and Call.objects.exists()
+    assert len(fake.heard) == Call.objects.count() > 0
 
 
 def test_it_says_what_a_new_ticket_hears(acme, articles):
@@ -152,7 +152,7 @@ def test_it_can_be_stopped_and_needs_history(acme):
     jobs.work(jobs.Lane.SLOW)
     admin.post(PAGE, {"stop": ""})
     acme.work()
-    assert not (Replayed.objects.exists() or Understudy.objects.exists())
+    assert Replayed.objects.count() == Understudy.objects.count() == 0
     assert "Stopped" in admin.get(PAGE).text
 
 

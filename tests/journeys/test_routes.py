@@ -45,6 +45,13 @@ api-groups                      POST /api/groups                                
 api-group                       GET /api/groups/0                                401    403 403 403 404 404 404 404
 api-group                       PATCH /api/groups/0                              401    403 403 403 403 403 404 404
 api-audit                       GET /api/audit                                   401    403 403 403 403 403 200 200
+api-evals-latest                GET /api/evals/latest                            401    403 403 403 403 403 200 200
+api-metrics-feedback            GET /api/metrics/feedback                        401    403 403 403 403 403 200 200
+evaluation                      GET /admin/insights/evaluation/                  in     403 403 403 403 403 200 200
+decisions                       GET /admin/insights/evaluation/decisions/        in     403 403 403 403 403 200 200
+decision-tickets                GET /admin/insights/evaluation/decisions/tickets/?of=drafts in     403 403 403 403 403 200 200
+replay                          GET /admin/insights/evaluation/replay/           in     403 403 403 403 403 200 200
+replay-tickets                  GET /admin/insights/evaluation/replay/tickets/   in     403 403 403 403 403 200 200
 api-triage                      GET /api/tickets/{open}/triage                   401    403 404 404 200 404 200 404
 api-triage                      GET /api/tickets/{hr_case}/triage                401    403 404 404 404 200 404 404
 api-triage                      PATCH /api/tickets/{hr_case}/triage              401    403 404 404 404 400 404 404

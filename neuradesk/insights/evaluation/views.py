@@ -14,8 +14,7 @@ from neuradesk.connectors.operations import CATALOGUE
 from neuradesk.core.http import MemberRequest
 from neuradesk.insights.evaluation import decisions, running, selectors, showing
 from neuradesk.insights.evaluation.models import ENOUGH
-from neuradesk.insights.evaluation.pages import chosen, page_of, require_admin, show
-from neuradesk.insights.periods import Period
+from neuradesk.insights.evaluation.pages import chosen, page_of, period_of, require_admin, show
 from tickets.models import Ticket
 
 KINDS = {"proposals": _("Proposed changes"), "drafts": _("Drafted replies"), "answers": _("Answers")}
@@ -52,7 +51,7 @@ def scores(request: MemberRequest) -> HttpResponse:
 @require_safe
 def decided(request: MemberRequest) -> HttpResponse:
     require_admin(request)
-    period = Period.parse(request.GET)
+    period = period_of(request)
     figures = decisions.figures(request.member, period)
     sections = [_section(kind, figures[kind]) for kind in ("proposals", "drafts")]
     context = {
@@ -67,7 +66,7 @@ def decided(request: MemberRequest) -> HttpResponse:
 @require_safe
 def tickets(request: MemberRequest) -> HttpResponse:
     require_admin(request)
-    period, filters = Period.parse(request.GET), chosen(Behind(request.GET))
+    period, filters = period_of(request), chosen(Behind(request.GET))
     names = KINDS | GROUPS | VERDICTS | dict(Proposal.Reason.choices)
     title = " · ".join(str(names[value]) for value in filters.values())
     rows = decisions.KINDS[filters.pop("of")](request.member, period).filter(**filters)
@@ -83,5 +82,9 @@ def _section(kind: str, figures: dict[str, Any]) -> dict[str, Any]:
             (name, VERDICTS[name], rate, figures["counts"][name]) for name, rate in figures["rates"].items()
         ],
         "groups": [(name, GROUPS[name], tally) for name, tally in figures["groups"].items()],
+        "edited_arguments": [
+            (name.replace("_", " ").capitalize(), count)
+            for name, count in figures.get("edited_arguments", {}).items()
+        ],
         "reasons": [(Proposal.Reason(name), count) for name, count in figures["reasons"].items() if count],
     }
