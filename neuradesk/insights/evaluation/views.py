@@ -30,7 +30,7 @@ GROUPS = {name: name.replace("-", " ").capitalize() for name in CATALOGUE} | dic
 
 
 class Behind(forms.Form):
-    of = forms.ChoiceField(choices=KINDS)
+    of = forms.ChoiceField(choices=KINDS, required=False)
     group = forms.ChoiceField(choices=GROUPS, required=False)
     verdict = forms.ChoiceField(choices=VERDICTS, required=False)
     reason = forms.ChoiceField(choices=Proposal.Reason.choices, required=False)
@@ -66,7 +66,7 @@ def decided(request: MemberRequest) -> HttpResponse:
 @require_safe
 def tickets(request: MemberRequest) -> HttpResponse:
     require_admin(request)
-    period, filters = period_of(request), chosen(Behind(request.GET))
+    period, filters = period_of(request), {"of": "proposals"} | chosen(Behind(request.GET))
     names = KINDS | GROUPS | VERDICTS | dict(Proposal.Reason.choices)
     title = " · ".join(str(names[value]) for value in filters.values())
     rows = decisions.KINDS[filters.pop("of")](request.member, period).filter(**filters)

@@ -52,12 +52,12 @@ def queues(rows: QuerySet[Replayed]) -> dict[str, int]:
 
 
 def compared(rows: Iterable[Replayed], reader: Member) -> list[Comparison]:
-    """Each beside the last reply that someone other than the requester really gave."""
+    """Each beside the last reply that it really got or, failing that, the last note."""
     rows = list(rows)
-    replies = Message.objects.filter(ticket__in=[row.ticket_id for row in rows], internal=False, held=False)
+    replies = Message.objects.filter(ticket__in=[row.ticket_id for row in rows], for_hr=False, held=False)
     # Whoever has no sign-in here writes as one stand-in, so an imported reply of theirs may be anybody's.
     by_others = replies.exclude(author=F("ticket__requester"), author__is_active=True)
-    last = {message.ticket_id: message for message in by_others.order_by("created_at", "pk")}
+    last = {message.ticket_id: message for message in by_others.order_by("-internal", "created_at", "pk")}
     names = dict(Queue.objects.values_list("slug", "name"))
 
     def compare(row: Replayed) -> Comparison:
