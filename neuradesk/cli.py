@@ -32,6 +32,7 @@ Look after it
   compile     Tune the language model's classifier, and keep it if it beats zero-shot
   kb          Import, list or remove articles: an organisation's, or installation-wide ones
   eval        Score the desk: for the evaluation page, or on labelled files
+  discover    Find what to automate next, in files or in the desk's own tickets
   tickets     Import an organisation's ticket history
   mail        Take in EML or MBOX files, as if they had just arrived
   data        Export an organisation's data, or ask to erase one person

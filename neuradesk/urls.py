@@ -9,6 +9,7 @@ from neuradesk.core import api_docs, error_pages
 from neuradesk.core.admin_site import site
 from neuradesk.core.key_scopes import Scope
 from neuradesk.demo import mailbox
+from neuradesk.discovery.studies import urls as discovery
 from neuradesk.feeds import urls as feeds
 from neuradesk.governance import urls as governance
 from neuradesk.identity import urls as identity
@@ -46,6 +47,7 @@ api_urlpatterns = [
     *identity.api_urlpatterns,
     *joining.api_urlpatterns,
     *keys.api_urlpatterns,
+    *discovery.api_urlpatterns,
     *feeds.api_urlpatterns,
     *figures.api_urlpatterns,
     *evaluation.api_urlpatterns,
@@ -75,6 +77,7 @@ urlpatterns = [
     *llm.urlpatterns,
     *audit.urlpatterns,
     *records.urlpatterns,
+    *discovery.urlpatterns,
     *scim.urlpatterns,
     *slack.urlpatterns,
     *passwords.urlpatterns,

@@ -1,11 +1,13 @@
 from typing import Any
+from urllib.parse import urlencode
 
 from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.urls import URLPattern
+from django.urls import URLPattern, reverse
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminTextareaWidget
 
@@ -18,6 +20,7 @@ from neuradesk.core.caches import bump
 from neuradesk.core.models import Member, Queue
 
 MAX_TYPES = 100
+FEWEST_EXAMPLES, MOST_EXAMPLES = 3, 20
 
 
 class Lines(forms.CharField):
@@ -42,7 +45,12 @@ class Lines(forms.CharField):
 
 
 class RequestTypeForm(forms.ModelForm[RequestType]):
-    examples = Lines(3, 20, 300, help_text=_("How people ask for this, one sentence a line. Five work well."))
+    examples = Lines(
+        FEWEST_EXAMPLES,
+        MOST_EXAMPLES,
+        300,
+        help_text=_("How people ask for this, one sentence a line. Five work well."),
+    )
     required_fields = Lines(0, 8, 120, help_text=_("One a line. The requester is asked for each in turn."))
     optional_fields = Lines(0, 8, 120, help_text=_("One a line. The requester is invited to add these."))
 
@@ -61,6 +69,13 @@ class RequestTypeAdmin(TenantAdmin):
     def record_change(self, by: Member, row: Any, fields: list[str]) -> None:
         bump("routing_version")
         events.record("request_type.changed", actor=by, id=row.pk, fields=fields)
+
+
+def prefilled_request_type(request: HttpRequest, name: str, examples: list[str]) -> HttpResponse:
+    """The form for a new request type, at another page's address. Django fills it in from the query."""
+    request.GET = QueryDict(urlencode({"name": name, "examples": "\n".join(examples)}))
+    view = site.admin_view(site.get_model_admin(RequestType).add_view)
+    return view(request, form_url=reverse("admin:routing_requesttype_add"))
 
 
 class RouterForm(forms.ModelForm[Router]):

@@ -26,6 +26,13 @@ def add(request: MemberRequest) -> HttpResponse:
     return _edit(request, articles.blank(request.member, request.GET.get("title", "")[:500]), is_new=True)
 
 
+def prefilled_article(request: MemberRequest, title: str, body: str) -> HttpResponse:
+    """The form for a new article, at another page's address."""
+    article = articles.blank(request.member, title[:500])
+    form = ArticleForm(None, initial=articles.editable_values(article) | {"body": body})
+    return page(request, "edit", _("New article"), form=form, action=reverse("admin:knowledge_article_add"))
+
+
 def change(request: MemberRequest, object_id: str) -> HttpResponse:
     try:
         article = editable_article(request, object_id)

@@ -13,6 +13,8 @@ class Scope(TextChoices):
     KNOWLEDGE_WRITE = "knowledge:write", _("Write articles")
     PROPOSALS_READ = "proposals:read", _("Read proposals and drafts")
     PROPOSALS_WRITE = "proposals:write", _("Decide proposals and drafts, but confirm nothing destructive")
+    DISCOVERY_READ = "discovery:read", _("Read blueprints, and the files and tickets that they cite")
+    DISCOVERY_WRITE = "discovery:write", _("Make, change and delete blueprints")
     MEMBERS_READ = "members:read", _("Read members and queues")
     MEMBERS_WRITE = "members:write", _("Change members and queues")
     AUDIT_READ = "audit:read", _("Read the audit log")

@@ -13,16 +13,17 @@ from django.utils import timezone
 from knowledge.models import Upload
 from neuradesk.core.models import Organisation
 from neuradesk.core.scope import acting_for
+from neuradesk.discovery.studies.models import Part
 from neuradesk.mailroom.models import Arrival
 from neuradesk.records.models import Export, Import
 from tickets.models import Attachment
 
-OWNERS = (Arrival, Attachment, Import, Export)
+OWNERS = (Arrival, Attachment, Import, Export, Part)
 LIFETIME = timedelta(days=1)  # Of an export, of an upload that nobody starts, and of bytes without a row.
 OUR_NAME = re.compile(r"[0-9a-f]{32}|[0-9a-f-]{36}(?:-\d+)?")
 
 
-def delete_with_row(instance: Arrival | Attachment | Import | Export, **signal: Any) -> None:
+def delete_with_row(instance: Arrival | Attachment | Import | Export | Part, **signal: Any) -> None:
     """If the storage is away just then, `delete_strays` finds the file."""
     key = instance.key
     transaction.on_commit(lambda: default_storage.delete(key), robust=True)
@@ -57,7 +58,8 @@ def _unreferenced(organisation: int) -> Iterator[str]:
         yield from stored - {each.key for each in Arrival.objects.only("organisation").iterator()}
     uploads = Upload.objects.filter(finished_at=None)
     yield from _keys(f"uploads/{organisation}") - {key for each in uploads for key in each.stored_names()}
-    for rows in (Import.objects.filter(finished_at=None), Export.objects.filter(error="")):
+    unread = Part.objects.filter(state__in=Part.OPEN)
+    for rows in (Import.objects.filter(finished_at=None), Export.objects.filter(error=""), unread):
         yield from _keys(f"{rows.model.FOLDER}/{organisation}") - {each.key for each in rows}
 
 

@@ -102,6 +102,7 @@ INSTALLED_APPS = [
     "neuradesk.insights.replay",
     "agents.routing",
     "agents.autonomy",
+    "neuradesk.discovery.studies",
     "neuradesk.identity",
     "neuradesk.identity.joining",
     "neuradesk.identity.keys",

@@ -8,13 +8,14 @@ from rest_framework.test import APIClient
 from agents.autonomy import modes
 from agents.autonomy.models import Intention
 from knowledge.models import Article
-from neuradesk.core import teams
+from neuradesk.core import jobs, teams
 from neuradesk.core.models import Group
 from neuradesk.identity import tokens
 from neuradesk.identity.keys import issuing
 from tests.approvals.test_timing import LEAVER
 from tests.cases.sample import COMPLAINT
 from tests.company import PASSWORD
+from tests.discovery.studies import ASKS
 from tickets import ratings, staffwork
 from tickets.models import Ticket
 
@@ -47,6 +48,11 @@ class World:
         code = APIClient().post("/api/auth/register", newcomer).json()["dev_otp"]
         session = acme.api("admin").get("/api/auth/sessions").json()["results"][0]
 
+        upload = {"files": [ContentFile(ASKS, name="asks.csv")]}
+        study = acme.api("admin").post("/api/blueprints", upload, format="multipart").json()["id"]
+        jobs.work(jobs.Lane.DISCOVERY)
+        blueprint = acme.api("admin").get(f"/api/blueprints/{study}").json()
+
         self.known = {  # By the word before the id in the path.
             "tickets": [each.pk for each in (answered, solved, access, case)],
             "attachments": [answered.attachments.get().pk],
@@ -57,6 +63,8 @@ class World:
             "queues": ["security"],
             "groups": [group.pk],
             "invitations": [invitation["id"]],
+            "blueprints": [study],
+            "sources": [blueprint["opportunities"][0]["sources"][0]["id"]],
             "keys": [issuing.create(acme["admin"], "Reports", ["audit:read"])[0].pk],
             "sessions": [session["jti"]],
         }
@@ -89,6 +97,8 @@ class World:
                 "review_on": "2045-03-06",
             },
             "PATCH /api/members/{id}": {"role": "admin"},
+            "POST /api/blueprints": {"days": "30"},
+            "PATCH /api/blueprints/{id}": {"name": "Spring"},
             "POST /api/queues": {"name": "Facilities"},
             "PATCH /api/queues/{slug}": {"name": "Guards"},
             "POST /api/groups": {"name": "Sales"},

@@ -13,6 +13,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from neuradesk import urls
+from tests.discovery.studies import ASKS
 from tests.running_desk import address
 from tests.waiting import wait_until
 
@@ -44,6 +45,22 @@ api-groups                      GET /api/groups                                 
 api-groups                      POST /api/groups                                 401    403 403 403 403 403 400 400
 api-group                       GET /api/groups/0                                401    403 403 403 404 404 404 404
 api-group                       PATCH /api/groups/0                              401    403 403 403 403 403 404 404
+api-blueprints                  GET /api/blueprints                              401    403 403 403 403 403 200 200
+api-blueprints                  POST /api/blueprints                             401    403 403 403 403 403 400 400
+api-blueprint                   GET /api/blueprints/{blueprint}                  401    403 403 403 403 403 200 404
+api-blueprint                   PATCH /api/blueprints/{nothing}                  401    403 403 403 403 403 404 404
+api-blueprint                   DELETE /api/blueprints/{nothing}                 401    403 403 403 403 403 404 404
+api-blueprint-markdown          GET /api/blueprints/{blueprint}/markdown         401    403 403 403 403 403 200 404
+api-blueprint-source            GET /api/blueprints/{citation}                   401    403 403 403 403 403 200 404
+discovery                       GET /admin/discovery/                            in     403 403 403 403 403 200 200
+discovery                       POST /admin/discovery/                           in     403 403 403 403 403 200 200
+blueprint                       GET /admin/discovery/{blueprint}/                in     403 403 403 403 403 200 404
+blueprint                       POST /admin/discovery/{nothing}/                 in     403 403 403 403 403 404 404
+blueprint-source                GET /admin/discovery/{citation}/                 in     403 403 403 403 403 200 404
+blueprint-take-on               GET /admin/discovery/{blueprint}/take-on/x/      in     403 403 403 403 403 404 404
+blueprint-print                 GET /admin/discovery/{blueprint}/print/          in     403 403 403 403 403 200 404
+blueprint-markdown              GET /admin/discovery/{blueprint}/markdown/       in     403 403 403 403 403 200 404
+blueprint-json                  GET /admin/discovery/{blueprint}/json/           in     403 403 403 403 403 200 404
 api-audit                       GET /api/audit                                   401    403 403 403 403 403 200 200
 api-evals-latest                GET /api/evals/latest                            401    403 403 403 403 403 200 200
 api-metrics-feedback            GET /api/metrics/feedback                        401    403 403 403 403 403 200 200
@@ -398,6 +415,14 @@ class Places(dict):
             return f"/admin/knowledge/article/{self['article'].removeprefix('/articles/')[:36]}"
         if name == "article_api":
             return f"/api{self['article'][:46]}"
+        if name == "blueprint":
+            admin = self.desk.client("admin")
+            made = admin.post("/blueprints", files={"files": ("asks.csv", ASKS)}).json()["id"]
+            wait_until(lambda: admin.get(f"/blueprints/{made}").json()["status"] == "ready", seconds=60)
+            return made
+        if name == "citation":
+            made = self.desk.client("admin").get(f"/blueprints/{self['blueprint']}").json()
+            return f"{made['id']}/sources/{made['opportunities'][0]['sources'][0]['id']}"
         if name in ("unknown", "nothing"):
             return uuid4()
         if name.endswith("_file"):

@@ -22,6 +22,7 @@ from neuradesk.core.errors import Forbidden, Invalid
 from neuradesk.core.models import Event, Job, Member
 from neuradesk.core.scope import acting_for
 from neuradesk.core.text import checked_text
+from neuradesk.discovery.studies.models import Study
 from neuradesk.mailroom import originals
 from neuradesk.records.erasing import accounts, scrubbing
 from neuradesk.records.erasing.tickets import delete, erase, forget_routing, not_held, unsettled
@@ -69,7 +70,7 @@ def tickets_of(erasure: Erasure) -> QuerySet[Ticket]:
 
 
 def is_waiting(erasure: Erasure) -> bool:
-    """The executor needs their ticket and their login, and an import under way may hold more of theirs."""
+    """The executor needs their ticket and their login, and an import or a study under way may hold more."""
     own, about_them = tickets_of(erasure), Q(target__in=accounts.people(erasure))
     return (
         unsettled().filter(about_them | Q(subject_id__in=own.values("pk"))).exists()
@@ -79,6 +80,7 @@ def is_waiting(erasure: Erasure) -> bool:
         or own.filter(queue=None).exists()
         or Unscreened.objects.exists()
         or Import.objects.filter(options__isnull=False, finished_at=None).exists()
+        or Study.objects.filter(finished_at=None).exists()
     )
 
 

@@ -15,6 +15,7 @@ from neuradesk.core import events
 from neuradesk.core.errors import Forbidden
 from neuradesk.core.models import Event, Member, Organisation
 from neuradesk.core.scope import acting_for, current_organisation
+from neuradesk.discovery.studies import saved
 from neuradesk.records.erasing.tickets import erasable, erase
 from neuradesk.records.models import Hold, RetentionRule
 from tickets import staffwork
@@ -58,6 +59,9 @@ def apply() -> None:
     for organisation in Organisation.objects.filter(pk__in=started.values("organisation")):
         with acting_for(organisation):
             rules = list(RetentionRule.objects.filter(starts_at__lte=timezone.now()))
+            for rule in rules:
+                if not (rule.for_cases or rule.queue_id):
+                    saved.delete_made_before(timezone.now() - relativedelta(months=rule.months))
             # Rules are saved together, so they start together. Any that is changed meanwhile stops at once.
             for for_cases in (False, True):
                 if ours := [rule for rule in rules if rule.for_cases == for_cases]:

@@ -16,6 +16,7 @@ from neuradesk.audit.selectors import ERASED
 from neuradesk.core import events
 from neuradesk.core.caches import bump
 from neuradesk.core.models import Event
+from neuradesk.discovery.studies.withdrawing import withdraw
 from neuradesk.llm.models import Call
 from neuradesk.records import tables
 from neuradesk.records.models import Export, Exported, Hold
@@ -87,6 +88,7 @@ def _erase(ids: list[UUID]) -> None:
         forget_routing()
     if Lesson.objects.filter(subject__in=ids).exists():
         storing.announce()
+    withdraw(ids)
     for draft in drafts_from(tickets):
         articles.delete(draft)
     Export.objects.filter(pk__in=Exported.objects.filter(ticket__in=ids).values("export")).delete()

@@ -19,6 +19,7 @@ from neuradesk.audit.selectors import shown_to
 from neuradesk.core.models import Event, Job, Member
 from neuradesk.core.organisations import acting_hr
 from neuradesk.core.scope import current_organisation
+from neuradesk.discovery.studies.models import Study
 from neuradesk.identity.models import Session
 from neuradesk.insights.replay.models import Replay, Replayed, Understudy
 from neuradesk.mailroom.models import Arrival, Block, Reader
@@ -54,6 +55,7 @@ class Selection:
         withheld = Q(held=True) if self.of_cases else Q(held=True) | Q(for_hr=True)
         rows = tables.apart_from(rows, Ticket.objects.exclude(pk__in=self.tickets.values("pk")))
         rows = tables.apart_from(rows, Message.objects.filter(withheld))
+        rows = tables.apart_from(rows, Study.objects.exclude(pk__in=Study.visible_to(self.reader)))
         if table is Attachment and self.of_cases:  # Until the desk has read it, it may name the reader.
             rows = rows.filter(is_read=True)
         columns = {field.name: field for field in table._meta.fields}

@@ -42,6 +42,7 @@ def rules(request: MemberRequest, for_cases: bool) -> HttpResponse:
     if retention.shortens(form.old, form.plan()) and request.POST.get("do") != "confirm":
         due = retention.would_erase(form.plan(), for_cases, member).select_related("queue")
         context = {"count": due.count(), "tickets": due.order_by("-resolved_at")[:LISTED]}
+        context["for_cases"] = for_cases
         return page(request, "shortening", _("Keep tickets for less time?"), form=form, **context)
     retention.save(form.plan(), for_cases, member)
     messages.success(request, _("Saved. Nothing is erased for a day.") if form.plan() else _("Saved."))
