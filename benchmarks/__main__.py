@@ -23,6 +23,7 @@ BENCHMARKS = [
     "mail",
     "slack",
     "discovery",
+    "anomalies",
     "drills",
 ]
 

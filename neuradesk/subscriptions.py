@@ -142,6 +142,7 @@ SWEEPS = {
     "tickets.search.indexing.catch_up": 5,
     "tickets.search.indexing.scrub": 3600,
     "neuradesk.insights.figures.blocks.sweep": 5,
+    "neuradesk.insights.weekly.mailing.sweep": 300,
     "knowledge.index.storing.find_stale": 60,
     "knowledge.notion.connection.start_due": 60,
     "agents.routing.learning.find_stale": 600,

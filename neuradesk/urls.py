@@ -8,7 +8,7 @@ from neuradesk.audit import urls as audit
 from neuradesk.core import api_docs, error_pages
 from neuradesk.core.admin_site import site
 from neuradesk.core.key_scopes import Scope
-from neuradesk.demo import mailbox
+from neuradesk.demo import mailbox, traffic
 from neuradesk.discovery.studies import urls as discovery
 from neuradesk.feeds import urls as feeds
 from neuradesk.governance import urls as governance
@@ -21,6 +21,7 @@ from neuradesk.incidents import urls as incidents
 from neuradesk.insights.evaluation import urls as evaluation
 from neuradesk.insights.figures import urls as figures
 from neuradesk.insights.replay import urls as replay
+from neuradesk.insights.weekly import urls as weekly
 from neuradesk.llm import urls as llm
 from neuradesk.mail import urls as mail
 from neuradesk.mailroom import urls as mailroom
@@ -51,6 +52,7 @@ api_urlpatterns = [
     *feeds.api_urlpatterns,
     *figures.api_urlpatterns,
     *evaluation.api_urlpatterns,
+    *weekly.api_urlpatterns,
     path("health", HealthView.as_view(), name="api-health"),
     path("schema", api_docs.SchemaView.as_view(), name="api-schema"),
     path("docs", api_docs.page, name="api-docs"),
@@ -66,6 +68,7 @@ urlpatterns = [
     *figures.urlpatterns,
     *evaluation.urlpatterns,
     *replay.urlpatterns,
+    *weekly.urlpatterns,
     *governance.urlpatterns,
     *knowledge.urlpatterns,
     *identity.urlpatterns,
@@ -87,6 +90,7 @@ urlpatterns = [
     *notifications.urlpatterns,
     path("admin/tickets/ticket/<uuid:pk>/write-reply/", write_reply, name="ticket-write-reply"),
     path("demo/mail", mailbox.page, name="demo-mail"),
+    path("demo/traffic", traffic.switch, name="demo-traffic"),
     path("metrics", metrics, name="metrics"),
     path("admin/", site.urls),
 ]

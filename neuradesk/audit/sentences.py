@@ -51,6 +51,8 @@ SENTENCES = {
     "mail.held": _("The desk told reviewers of any mail that waits for them."),
     "mail.discarded": _("{actor} discarded a mail under review."),
     "mail.blocked": _("{actor} blocked a sender of mail."),
+    "report.issued": _("The weekly report fell due."),
+    "report.requested": _("{actor} asked for a weekly report by mail."),
     "mail.queued": _("The desk queued a mail."),
     "mail.answer_queued": _("The desk queued a mail about a ticket that came by mail."),
     "mail.failed": _("The desk could not deliver a mail."),

@@ -29,6 +29,7 @@ class Letter:
     heading: str = ""  # If not the subject.
     article: str = ""  # Markdown, after the paragraphs.
     sources: Sequence[tuple[str, str]] = ()  # Each name, and its path on the desk.
+    links: Sequence[tuple[str, str]] = ()  # The same, listed after the paragraphs.
     footnote: str = ""
     reply_to: str = ""
     references: Sequence[str] = ()  # The Message-IDs that it follows, oldest first.

@@ -67,6 +67,7 @@ MAILBOX = Kind("mailbox", _("A mailbox stops working"), "mailbox", MAIL, ADMIN, 
 MAIL_LEFT = Kind("mail_left", _("A mail cannot be taken"), "mail_left", MAIL, ADMIN, (APP, MAIL), True)
 SLACK_ALERTS = Kind("slack_alerts", _("Slack alerts fail"), "slack_alerts", MAIL, ADMIN, (APP, MAIL), True)
 SLACK = Kind("slack", _("The connection to Slack breaks"), "slack", MAIL, ADMIN, (APP, MAIL), True)
+WEEKLY = Kind("weekly", _("The weekly report"), "weekly", MAIL, ADMIN, (Way.OFF, MAIL))
 
 KINDS = {
     kind.name: kind
@@ -74,6 +75,6 @@ KINDS = {
         *(REPLY, QUESTION, RESOLVED, RECEIVED, ASKED, REMINDED, COPIED, WATCHED, PASSWORD),
         *(QUEUED, ASSIGNED, UPDATED, MENTIONED, WOKE, REOPENED, DUE_SOON, OVERDUE, REVIEW, INCIDENT),
         *(MAILBOX, MAIL_LEFT),
-        *(ALONE, SYNC, LEAVER, SLACK, SLACK_ALERTS, WEBHOOK),
+        *(ALONE, SYNC, LEAVER, SLACK, SLACK_ALERTS, WEBHOOK, WEEKLY),
     )
 }

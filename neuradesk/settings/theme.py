@@ -66,6 +66,7 @@ UNFOLD = {
                 "title": _("Insights"),
                 "items": [
                     _link(_("Overview"), "monitoring", "overview", permission=ADMINS_ONLY),
+                    _admins(_("Weekly report"), "summarize", "weekly-report"),
                     _admins(_("Evaluation"), "fact_check", "evaluation"),
                     _admins(_("Discovery"), "lightbulb", "discovery"),
                 ],

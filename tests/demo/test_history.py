@@ -15,11 +15,14 @@ from neuradesk.approvals.models import Proposal
 from neuradesk.audit import verifying
 from neuradesk.core.models import Event
 from neuradesk.demo.history.storing import add_history
+from neuradesk.insights.weekly import weeks
+from neuradesk.insights.weekly.report import weekly_report
 from neuradesk.llm.models import Call
 from neuradesk.notifications.models import Notification
 from neuradesk.sla import reckoning
 from neuradesk.sla.models import Clock
 from tickets.models import Channel, Rating, Step, Ticket
+from tickets.queueing.models import Tag
 
 
 @pytest.fixture
@@ -71,3 +74,8 @@ def test_it_is_varied_marked_and_claims_no_work_of_the_agents(acme, history):
     for proposal in {(each.operation, each.status): each for each in Proposal.objects.all()}.values():
         assert proposal.person.name in admin.get(proposal.get_absolute_url()).text
     assert acme.ask("How do I connect to the guest Wi-Fi?").number == Ticket.objects.count()
+
+    spike = history.filter(pk__in=Tag.objects.filter(name="vpn-update").values("ticket")).earliest("number")
+    report = weekly_report(acme["admin"], weeks.of(spike.created_at.date()))
+    assert "reported,category:incident_report" in [each.tickets.key for each in report.anomalies]
+    assert report.sample.count == report.received.count

@@ -142,6 +142,9 @@ incident-me-too                 POST /outages/{unknown}/me-too                  
 overview                        GET /admin/insights/overview/                    in     403 403 403 403 403 200 200
 overview-return                 GET /admin/insights/overview/return/             in     403 403 403 403 403 200 200
 overview-return                 POST /admin/insights/overview/return/            in     403 403 403 403 403 200 200
+weekly-report                   GET /admin/insights/weekly/                      in     403 403 403 403 403 200 200
+weekly-report                   POST /admin/insights/weekly/                     in     403 403 403 403 403 302 302
+api-metrics-weekly-report       GET /api/metrics/weekly-report                   401    403 403 403 403 403 200 200
 overview-tickets                GET /admin/insights/overview/tickets/            in     403 403 403 403 403 200 200
 api-metrics-summary             GET /api/metrics/summary                         401    403 403 403 403 403 200 200
 api-metrics-roi                 GET /api/metrics/roi                             401    403 403 403 403 403 200 200
@@ -204,6 +207,7 @@ mail-review                     POST /admin/mail-review/                        
 mail-review-one                 GET /admin/mail-review/{nothing}/                in     404 404 404 404 404 404 404
 mail-review-file                GET /admin/mail-review/{nothing}/files/0         in     404 404 404 404 404 404 404
 mail-original                   GET /mail/{nothing}/original                     in     404 404 404 404 404 404 404
+demo-traffic                    POST /demo/traffic                               in     403 403 403 403 403 302 404
 demo-mail                       GET /demo/mail                                   in     200 200 200 200 200 200 200
 demo-mail                       POST /demo/mail                                  in     200 200 200 200 200 200 200
 notifications                   GET /notifications                               in     200 200 200 200 200 200 200

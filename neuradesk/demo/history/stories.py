@@ -1,6 +1,6 @@
 """What became of each request. No story has a run, a step or a model's call, since none took place."""
 
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from math import log
 from typing import Any
 
@@ -25,7 +25,6 @@ MINUTES_TO_REPLY = {"critical": 12, "high": 45, "medium": 80, "low": 150}  # Med
 REOPENED, EDITED, REJECTED, CONFIRMED, RATED = 0.14, 0.2, 0.14, 0.55, 0.5
 SCORES = {True: (0, 1, 6, 33, 60), False: (10, 25, 35, 25, 5)}  # From 1 to 5, by whether all went well.
 COMMENTS = {5: "Quick and clear, thank you.", 2: "It took longer than I had hoped."}
-ON_OTHERS = ("revoke-access", "lock-account", "delete-account")
 
 
 class Story(Script):
@@ -33,15 +32,10 @@ class Story(Script):
         self.topic, self.dice, self.cast, self.calendar = arrival.topic, arrival.dice, cast, calendar
         self.went_well, topic = True, arrival.topic
         self.person = self.dice.choice(cast.colleagues)
-        asker, self.leave = self.person, self._days_off(arrival.at.date())
-        if topic.operation in ON_OTHERS:
+        asker, self.leave = self.person, topics.draw_leave(self.dice, calendar, arrival.at.date())
+        if topic.operation in topics.ON_OTHERS:
             asker = self.dice.choice([each for each in cast.colleagues if each != self.person])
-        start, end = (f"{day.day} {day:%B}" for day in self.leave)
-        self.words = topics.load().draw_words(self.dice) | {
-            "name": self.person.name,
-            "start": start,
-            "end": end,
-        }
+        self.words = topics.load().draw_words(self.dice, self.leave) | {"name": self.person.name}
         channel = self.dice.choices([*CHANNELS], [*CHANNELS.values()])[0]
         if topic.operation and channel == Channel.MAIL:
             channel = Channel.PORTAL
@@ -137,7 +131,7 @@ class Story(Script):
     def _approver(self) -> tuple[Member, Capacity]:
         if self.topic.operation == "reset-password":
             return self.ticket.requester, Capacity.REQUESTER
-        if self.topic.operation in ON_OTHERS:
+        if self.topic.operation in topics.ON_OTHERS:
             return self.cast.members[self.dice.choice(["admin", "admin2"])], Capacity.ADMIN
         if self.topic.resource == "salesforce":
             return self.cast.members["admin2"], Capacity.OWNER
@@ -242,10 +236,6 @@ class Story(Script):
         at_any_hour = self.ticket.priority == Ticket.Priority.CRITICAL
         self.now = self.now + taken if at_any_hour else self.calendar.after(self.now, taken)
         return minutes
-
-    def _days_off(self, asked_on: date) -> tuple[date, date]:
-        start = self.calendar.working_day(asked_on, self.dice.randint(8, 20))
-        return start, self.calendar.working_day(start, self.dice.randint(2, 5))
 
     def _one_of(self, texts: list[str]) -> str:
         return self.dice.choice(texts).format(**self.words)

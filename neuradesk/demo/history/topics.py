@@ -10,6 +10,7 @@ from random import Random
 
 from pydantic import BaseModel
 
+from neuradesk.core.business_time import Calendar
 from neuradesk.core.models import Queue
 
 DAYS = 90
@@ -18,6 +19,7 @@ A_DAY = (9, 8, 7, 7, 5, 0.6, 0.4)  # Tickets on average, from Monday.
 AN_HOUR = {7: 1, 8: 4, 9: 10, 10: 10, 11: 8, 12: 4, 13: 6, 14: 7, 15: 6, 16: 4, 17: 2, 18: 1}
 SPIKE = 26
 SEED = "acme"
+ON_OTHERS = ("revoke-access", "lock-account", "delete-account")
 
 
 class Topic(BaseModel, frozen=True, extra="forbid"):
@@ -45,8 +47,9 @@ class Topics(BaseModel, frozen=True, extra="forbid"):
     def draw(self, dice: Random) -> Topic:
         return dice.choices(self.topic, [each.weight for each in self.topic])[0]
 
-    def draw_words(self, dice: Random) -> dict[str, str]:
-        return {name: dice.choice(words) for name, words in self.words.items()}
+    def draw_words(self, dice: Random, leave: tuple[date, date]) -> dict[str, str]:
+        start, end = (f"{day.day} {day:%B}" for day in leave)
+        return {name: dice.choice(words) for name, words in self.words.items()} | {"start": start, "end": end}
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,11 @@ class Arrival:
 @cache
 def load() -> Topics:
     return Topics(**tomllib.loads(Path(__file__).with_name("topics.toml").read_text("utf-8")))
+
+
+def draw_leave(dice: Random, calendar: Calendar, asked_on: date) -> tuple[date, date]:
+    start = calendar.working_day(asked_on, dice.randint(8, 20))
+    return start, calendar.working_day(start, dice.randint(2, 5))
 
 
 def arrivals(today: date, zone: tzinfo) -> list[Arrival]:

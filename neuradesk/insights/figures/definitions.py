@@ -20,6 +20,7 @@ Mask = NDArray[np.bool_]
 
 DAY = 24 * 60
 AUTOMATIC = (Outcome.CONFIRMED, Outcome.ASSUMED, Outcome.WAITING)
+POOR = (Rating.Score.VERY_POOR.value, Rating.Score.POOR.value)
 AGES = {
     "day": (_("From the last day"), 0, 1),
     "week": (_("Up to a week old"), 1, 7),
@@ -118,6 +119,11 @@ DEFINITIONS = {
     "article": Definition(_("Answered from an article"), partial(_equal, "article", 1)),
     "proposed": Definition(_("Had an operation proposed"), partial(_unequal, "proposed", 0)),
     "rated": Definition(_("Rated"), partial(_unequal, "rating", 0)),
+    "rating:poor": Definition(_("Rated poor or very poor"), lambda rows: np.isin(rows["rating"], POOR)),
+    "reported": Definition(
+        _("Without cases and imported history"),
+        lambda rows: (rows["confidential"] == 0) & (rows["outcome"] != OUTCOMES.index(Outcome.IMPORTED)),
+    ),
     "backlog": Definition(_("Backlog"), _everything, is_backlog=True),
     **_each("outcome", Outcome, ""),
     **_each("category", Ticket.Category, "category:"),

@@ -34,10 +34,10 @@ def summary(viewer: Member, period: Period) -> Summary:
         timeline=_timeline(counter),
         categories=_ranked([figure(f"category:{category}") for category in CATEGORIES]),
         channels=_ranked([figure(f"channel:{channel}") for channel in CHANNELS]),
-        first_reply=_timing(counter, "replied", "first_reply"),
-        resolution=_timing(counter, "resolved", "resolution"),
-        staff_first_reply=_timing(counter, "people,replied", "first_reply"),
-        staff_resolution=_timing(counter, "people,resolved", "resolution"),
+        first_reply=timing(counter, "replied", "first_reply"),
+        resolution=timing(counter, "resolved", "resolution"),
+        staff_first_reply=timing(counter, "people,replied", "first_reply"),
+        staff_resolution=timing(counter, "people,resolved", "resolution"),
         backlog=figure("backlog"),
         backlog_ages=[figure(f"age:{age}") for age in AGES],
         sla={target.value: _attainment(counter, target) for target in Target},
@@ -51,7 +51,7 @@ def _ranked(figures: list[Figure]) -> list[Figure]:
     return sorted((figure for figure in figures if figure.count), key=lambda figure: -figure.count)
 
 
-def _timing(counter: Counter, key: str, fact: str) -> Timing:
+def timing(counter: Counter, key: str, fact: str) -> Timing:
     """By nearest rank, so each is the time of a real ticket."""
     seconds = np.sort(counter.rows(key)[fact])
     median, p90 = (int(seconds[ceil(len(seconds) * n / 10) - 1]) if len(seconds) else None for n in (5, 9))

@@ -58,7 +58,7 @@ def assume(hourly_rate: Decimal, minutes: dict[str, int], by: Member) -> None:
 
 def net_return(viewer: Member, period: Period) -> NetReturn:
     counter, assumed = Counter(viewer, period), assumptions()
-    confirmed = _saving(counter, "real,confirmed", assumed)
+    confirmed = saving(counter, "real,confirmed", assumed)
     ticket_cost = _cost(Call.objects.filter(subject__in=counter.received_tickets().values("pk")))
     other_cost = _cost(_other_calls(viewer, period))
     return NetReturn(
@@ -67,9 +67,9 @@ def net_return(viewer: Member, period: Period) -> NetReturn:
         minutes=assumed.minutes,
         net=confirmed.dollars - ticket_cost.dollars - other_cost.dollars,
         confirmed=confirmed,
-        assumed=_saving(counter, "real,assumed", assumed),
-        waiting=_saving(counter, "real,waiting", assumed),
-        simulated=_saving(counter, "automatic,simulated", assumed),
+        assumed=saving(counter, "real,assumed", assumed),
+        waiting=saving(counter, "real,waiting", assumed),
+        simulated=saving(counter, "automatic,simulated", assumed),
         reopened=counter.figure("reopened"),
         sample=counter.figure("sample"),
         consulted=counter.figure(CONSULTED),
@@ -78,7 +78,7 @@ def net_return(viewer: Member, period: Period) -> NetReturn:
     )
 
 
-def _saving(counter: Counter, key: str, assumed: Assumptions) -> Saving:
+def saving(counter: Counter, key: str, assumed: Assumptions) -> Saving:
     """Each line is rounded to the cent, so that the lines add up to the total."""
     lines, rows = [], counter.rows(key)
     for category in Category.values:

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.management.base import CommandParser
 
 from neuradesk.core.keys import write_private
-from neuradesk.demo import companies, mailbox, mock_process
+from neuradesk.demo import companies, mailbox, mock_process, traffic
 from neuradesk.runtime import database, process, server, warming
 
 HOST = "127.0.0.1"
@@ -33,6 +33,7 @@ class Command(process.ProcessCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--traffic", action="store_true", help="Start with simulated live traffic.")
 
     def run(self, *, port: int, **options: Any) -> None:
         logging.getLogger("neuradesk.requests").setLevel(logging.WARNING)  # They would bury the logins.
@@ -53,6 +54,8 @@ class Command(process.ProcessCommand):
             def announce() -> None:
                 write_private(details_file, json.dumps(details, indent=2))
                 self.report(WELCOME.format(**details))
+                if options["traffic"]:
+                    traffic.simulation.start()
 
             with mock_process.running(HOST, port + 1) as mock:
                 database.prepare(self.report)

@@ -1,0 +1,1 @@
+"""The weekly report: a page, a mail and a REST call."""
