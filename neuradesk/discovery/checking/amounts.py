@@ -10,7 +10,11 @@ from neuradesk.discovery.values import Input, Measure
 from neuradesk.llm.grounding import find_quote
 
 # The sentence around "two days" says whether they are work or waiting.
-SENTENCES: dict[Measure, str] = {"frequency": "1 hour, {}", "minutes": "We spend {}", "wait": "We wait {}"}
+SENTENCES: dict[Measure, str] = {
+    "frequency": "It takes 1 hour, {}",
+    "minutes": "We spend {}",
+    "wait": "We wait {}",
+}
 ROUNDING = 0.0051  # An input is shown to two places.
 
 

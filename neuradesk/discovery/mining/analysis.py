@@ -8,7 +8,7 @@ from typing import TypeVar
 from neuradesk.discovery.figures import digest
 from neuradesk.discovery.mining import requests, statements, workflows
 from neuradesk.discovery.mining.columns import find_columns, holds_requests
-from neuradesk.discovery.mining.cues import WAITS, work_terms
+from neuradesk.discovery.mining.cues import work_terms
 from neuradesk.discovery.mining.gists import is_slight
 from neuradesk.discovery.values import Claim, Columns, Findings, Pain, Parsed, Source, Workflow
 from neuradesk.llm import grounding
@@ -30,8 +30,8 @@ def analyse(parsed: Parsed) -> Findings:
     )
     pains = statements.pains(said) if _is_about_work(parsed, said) else iter(())
     if is_export:  # One requester's "every day" says nothing of how often the desk is asked.
-        hurting = (p for p in pains if p.kind == "manual" or (p.quantities and WAITS.search(p.text)))
-        pains = (p.model_copy(update={"quantities": []}) for p in hurting)
+        manual = (pain for pain in pains if re.search(r"manually|by hand", pain.text))
+        pains = (pain.model_copy(update={"quantities": []}) for pain in manual)
     flows = [] if parsed.shape == "records" else list(workflows.listed(parsed))
     if not flows and parsed.shape != "records" and _is_about_work(parsed, said):
         flows = list(workflows.narrated(said))

@@ -19,6 +19,7 @@ NOT_TEXT = any_of(
     r"answer|resolution|solution|reply|response|label|category|type|queue|status|name|by|requester|assignee"
     r"|agent|author|group|team|department|id|url|e ?mail|company|address|speaker"
 )
+KIND = any_of(r"category|subcategory|(?:issue|request) type")
 OF_TICKETS = any_of(
     r"tickets?|requester|reporter|assignee|assigned|priority|incident|issue|complaint|request"
 )
@@ -45,14 +46,15 @@ def _mostly(test: Callable[[str], object], values: list[str]) -> bool:
 
 
 def _text(cells: dict[str, list[str]]) -> list[str]:
-    """A body and a subject, by their names. Failing those, the wordiest field."""
+    """A body and a subject, by their names. Failing those the wordiest field, or else a category."""
     words = {name: mean(len(re.findall(r"[^\W\d]{2,}", v[:2000])) for v in cells[name]) for name in cells}
-    names = [name for name in cells if words[name] >= 1.5 and not NOT_TEXT.search(words_of(name)[-20:])]
-    names.sort(key=lambda name: -words[name])
+    names = sorted((name for name in cells if words[name] >= 1), key=lambda name: -words[name])
+    kinds = [name for name in names if KIND.search(words_of(name))]
+    names = [name for name in names if not NOT_TEXT.search(words_of(name)[-20:])]
     subjects = [name for name in names if SUBJECT.search(words_of(name))]
     bodies = [name for name in names if BODY.search(words_of(name)) and name not in subjects]
     bodies.sort(key=lambda name: "comment" in name.lower())
-    return bodies[:1] + subjects[:1] or [name for name in names[:1] if words[name] >= 3]
+    return bodies[:1] + subjects[:1] or [name for name in names[:1] if words[name] >= 3] or kinds[:1]
 
 
 def _durations(cells: dict[str, list[str]]) -> tuple[str, str]:
@@ -96,7 +98,7 @@ def holds_requests(passages: Sequence[Passage], columns: Columns) -> bool:
         return False
     if OF_TICKETS.search(names):
         return True
-    if median(map(len, cells[columns.text[0]])) > ARTICLE and not columns.opened:
+    if median(map(len, cells[columns.text[0]])) > ARTICLE and not (columns.opened or "subject" in names):
         return False
     shares = (
         mean(bool(ASKS.search(text) or CHORES.search(text) or "?" in text) for text in cells[name])

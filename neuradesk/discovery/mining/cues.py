@@ -25,17 +25,19 @@ MANUAL = any_of(
     r"|(?:is|all|still|very) manual"
     r"|by hand|re-?(?:key|typ|enter)\w*|one by one"
     r"|one at a time|cop(?:y|ies|ied|ying)[ -]?(?:and |& |/)?past\w+|double[ -]entry"
-    r"|(?:cop(?:y|ies|ying)|typ(?:e|es|ing)|key(?:s|ing)?) (?:[\w-]+ ){1,7}into"
+    r"|(?:cop(?:y|ies|ying)(?! of)|typ(?:e|es|ing)|key(?:s|ing)?) (?:[\w-]+ ){1,7}into"
 )
 WAITS = any_of(
-    r"(?<!any )wait(?:s|ed|ing)?|(?:is|are|gets?|got|been) stuck|delay(?:s|ed)?|backlog"
+    r"(?<!any )(?<!of )wait(?:s|ed|ing)?|(?:is|are|gets?|got|been) stuck|delay(?:s|ed)?|backlog"
     r"|bottlenecks?|chas(?:e|es|ing)|held up|overdue"
-    r"|(?:sits?|sitting|sat) (?:in|with|on|there|for)|pil(?:es?|ing) up|takes? (?:forever|ages|too long)"
+    r"|(?:sits?|sitting|sat) (?:in(?! on)|with|on|there|for)|pil(?:es?|ing) up"
+    r"|takes? (?:forever|ages|too long)"
 )
 COMPLAINS = any_of(
-    r"frustrat\w+|annoy\w+|complain\w*|painful|pain|nightmare|tedious|headache|fed up|sick of"
+    r"frustrat\w+|annoy\w+|complain(?:s|ed|ing)?|painful|pain|nightmare|tedious|headache|fed up|sick of"
     r"|wast(?:e|es|ing)"
-    r"|error-prone|mistakes|typos|(?:gets?|got|getting) (?:lost|missed)|over and over|time-consuming"
+    r"|error-prone|(?:lots? of|many|causes?|makes?|making) (?:mistakes|typos|errors)|(?:gets?"
+    r"|got|getting) (?:lost|missed)|over and over|time-consuming"
     r"|keeps? (?:on )?(?:ask|break|fail|crash|dropp|gett|com|los|forgett|jamm)\w*|same questions?|drowning"
     r"|(?:biggest|main|real) (?:problem|issue)|slow|eats? up|killing"
 )

@@ -7,8 +7,7 @@ from itertools import product
 from neuradesk.discovery.mining import counting
 from neuradesk.discovery.mining.counting import Calendar, Measured
 from neuradesk.discovery.mining.cues import subject_terms
-from neuradesk.discovery.mining.quantities import PROMISES
-from neuradesk.discovery.mining.statements import INSTRUCTS
+from neuradesk.discovery.mining.statements import is_rule
 from neuradesk.discovery.mining.topics import Topic
 from neuradesk.discovery.values import Claim, Disagreement, Measure, Pain
 
@@ -37,14 +36,15 @@ class Side:
 
 def _said(pain: Pain, value: float = 0) -> Side:
     terms = set(subject_terms(pain.about or f"{pain.title} {pain.text}"))
-    hurts = not (PROMISES.search(pain.text) or INSTRUCTS.match(pain.text))
+    hurts = not is_rule(pain.text)
     return Side(value, Claim(text=f"“{pain.text}”", sources=pain.sources), terms, hurts)
 
 
 def _comparable(first: Side, second: Side) -> bool:
     """Two rules must be much alike, since one piece of work has many deadlines."""
     shared = len(first.terms & second.terms)
-    enough = 1 if first.hurts or second.hurts else len(first.terms | second.terms) / 2
+    fewer = min(len(first.terms), len(second.terms))
+    enough = max(1, fewer / 5) if first.hurts or second.hurts else len(first.terms | second.terms) / 2
     return first.files != second.files and shared >= enough
 
 

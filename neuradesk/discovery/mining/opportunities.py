@@ -31,7 +31,10 @@ def is_opportunity(topic: Topic) -> bool:
     timed = stated(topic, "minutes") or stated(topic, "minutes", batch=True)
     often = stated(topic, "frequency") or stated(topic, "frequency", batch=True)
     many = any(each.value >= MANY for each in often)
-    backed = len(kinds) > 1 or (kinds and (timed or often or stated(topic, "wait")))
+    voices = {
+        (source.file, source.locator) for pain in topic.pains if pain.kind in HURTS for source in pain.sources
+    }
+    backed = len(voices) > 1 or (kinds and (timed or often or topic.workflows or stated(topic, "wait")))
     return bool(topic.groups or "manual" in kinds or backed or many or (timed and often))
 
 

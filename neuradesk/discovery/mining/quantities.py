@@ -30,7 +30,9 @@ _EVERY = (
     r"|(?:each|every) (?P<named>morning|evening|night|(?:mon|tues|wednes|thurs|fri)day)\b"
     rf"|(?P<adverb>{'|'.join(ADVERBS)})\b"
 )
-COUNT = re.compile(rf"{_NUMBER} ?(?:(?!{_UNIT}|percent|dollars|euros)[a-z-]+ ){{0,5}}?(?:{_EVERY})", re.I)
+COUNT = re.compile(
+    rf"{_NUMBER} ?(?:(?!{_UNIT}|percent|dollars|euros|[ap]m\b)[a-z-]+ ){{0,5}}?(?:{_EVERY})", re.I
+)
 EVERY = re.compile(rf"\b(?:{_EVERY})", re.IGNORECASE)
 DURATION = re.compile(
     rf"(?:{_NUMBER}|\b(?P<half>half an?)|\b(?<!once )(?<!twice )(?<!times )an?)[ -]?"
@@ -72,6 +74,8 @@ def _blanked(sentence: str, found: re.Match[str] | None) -> str:
 
 def stated_in(sentence: str) -> Iterator[Quantity]:
     count = next((each for each in COUNT.finditer(sentence) if not DURATION.search(each[0][:-7])), None)
+    if count and count["adverb"] and re.match(r" (?!and|but|so|from|to|in|by)\w", sentence[count.end() :]):
+        count = None  # "120 monthly payments"
     if count:
         yield Quantity(measure="frequency", value=_number(count["low"]) * _a_month(count), words=count[0])
     rest = _blanked(sentence, count)

@@ -30,7 +30,7 @@ OWNS = re.compile(
     rf"(?:(?:owned|handled|managed) by|^(?:Process )?[Oo]wner:|^Responsible:) {_WHO.format('after')}"
     rf"|{_WHO.format('before')}(?: team)? (?:owns?|(?:is|are) (?:responsible for|in charge of)|handles)\b"
 )
-RULE = any_of(r"should|must|shall")
+RULE = any_of(r"should|must|shall|may|(?<!t )can(?!.t)|will|how to|recommended")
 NOBODY = {"who", "nobody", "it", "that", "this", "he", "she", "they", "we", "i", "someone", "everyone"}
 BUYING = any_of(
     r"interested in|(?:ask\w*|looking) (?:us )?(?:for|about|to)|wants?|would like|we.d like|request(?:ed|ing)"
@@ -100,14 +100,19 @@ def _owner(sentence: str) -> str:
     return owner if owner == "IT" or owner.lower() not in NOBODY else ""
 
 
+def is_rule(sentence: str) -> bool:
+    """It says what ought to happen. "We can wait for weeks" says what does."""
+    modal = RULE.search(sentence) and not re.search(r"\b(?:I|[Ww]e|[Ii]t can|[Tt]hey can)\b", sentence)
+    return bool(modal or quantities.PROMISES.search(sentence) or INSTRUCTS.match(sentence))
+
+
 def _kind(sentence: str, measures: set[str], owner: str) -> PainKind | None:
     """A rule or an instruction is no pain, though what it promises may be contradicted."""
-    is_rule = quantities.PROMISES.search(sentence) or RULE.search(sentence) or INSTRUCTS.match(sentence)
-    if cues.affirms(cues.MANUAL, sentence) and not INSTRUCTS.match(sentence):
+    if cues.affirms(cues.MANUAL, sentence) and not INSTRUCTS.match(sentence) and "how to" not in sentence:
         return "manual"
-    if not is_rule and cues.affirms(cues.WAITS, sentence):
+    if not is_rule(sentence) and cues.affirms(cues.WAITS, sentence):
         return "wait"
-    if not is_rule and cues.affirms(cues.COMPLAINS, sentence):
+    if not is_rule(sentence) and cues.affirms(cues.COMPLAINS, sentence):
         return "complaint"
     if measures:
         return "frequency" if "frequency" in measures else "duration"
@@ -149,7 +154,9 @@ def pains(found: list[Sentence]) -> Iterator[Pain]:
         text = sentence.text
         if text.endswith("?") or PLEASANTRY.match(text) or not work_terms(f"{sentence.heading} {about}"):
             continue
-        stated, owner = list(quantities.stated_in(text)), _owner(text)
+        # What the reader is told to do every week is no measure of anybody's work.
+        stated = [q for q in quantities.stated_in(text) if q.measure == "wait" or not INSTRUCTS.match(text)]
+        owner = _owner(text)
         if (owner or not is_slight(text)) and (kind := _kind(text, {each.measure for each in stated}, owner)):
             heading = sentence.heading if work_terms(sentence.heading) else ""
             yield Pain(

@@ -25,7 +25,7 @@ FITS_WELL = 0.62  # from which it is taken, though one wording for all would fit
 FAVOUR = 0.2  # how much worse than the group's own words it may fit
 DANGLING = re.compile(r"(?: (?:on|for|to|of|in|the|from|following))+$")
 ALARM = re.compile(r"^\W*(?:alert|alarm|warning|critical)\W+", re.IGNORECASE)
-CLAUSE = re.compile(r"[.!?,;:()](?:\s|$)|[()]| - |\b(?:I|[Ww]e|[Bb]ut|[Bb]ecause|so|[Dd]ue|[Pp]lease)\b")
+CLAUSE = re.compile(r"[.!?,;:()](?:\s|$)|[()\"]| - |\b(?:I|[Ww]e|[Bb]ut|[Bb]ecause|so|[Dd]ue|[Pp]lease)\b")
 
 
 @cache
