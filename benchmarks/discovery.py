@@ -3,6 +3,7 @@
 The texts are distinct rows of `clinc150`, so no cache helps. It also scores how pure the groups are.
 """
 
+# ruff: noqa: E402
 import json
 import random
 import sys
@@ -11,6 +12,8 @@ from collections import Counter
 from pathlib import Path
 
 from django.conf import settings
+
+settings.configure(USE_I18N=False)  # Mining needs no database, but its values hold translated words.
 
 from agents.intake import model
 from benchmarks.measuring import print_table, read_rows
@@ -51,7 +54,6 @@ def purity(rows: list[dict[str, str]]) -> list[object]:
 
 
 def main(data: Path) -> None:
-    settings.configure(USE_I18N=False)
     model.prepare(print)
     intents = read_rows(data / "clinc150" / "intents.jsonl")
     texts = list(dict.fromkeys(row["text"] for row in intents))

@@ -94,6 +94,8 @@ def _objects(title: str) -> list[str]:
 def _common_title(texts: Sequence[str], centre: Floats, needed: float) -> str:
     takes_away = sum(map(removes, texts)) > len(texts) / 2
     counts = Counter(term for text in texts for term in set(subject_terms(text)))
+    if len(counts) < 2:  # "VPN" does not say whether it is wanted or broken.
+        return ""
     scores = {"": 0.0}
     for fit, title in zip(common_vectors() @ centre, common_work(), strict=True):
         if fit >= needed and removes(title) == takes_away:
