@@ -17,6 +17,7 @@ WORD = re.compile(rf"[{grounding.UNSPACED}]|[^\W_]+")
 QUOTATION = re.compile(
     r'"([^"]+)"|\u201c([^\u201c\u201d]+)\u201d|(?<!\w)[\'\u2018]([^\'\u2019]+ [^\'\u2019]+)[\'\u2019](?!\w)'
 )
+LINE = re.compile(r"^(?:- |\d+\. )?(.+)", re.MULTILINE)
 UNITS = {"days_spanned": "day", "median_minutes": "minute", "median_days": "day"}
 
 C = TypeVar("C", bound=Claim)
@@ -56,8 +57,10 @@ def verify(claim: Claim, library: Library) -> None:
     for step in steps:
         verify(step, library)
     sources = sources_of(claim)
-    wording = " | ".join(wording_of(claim))  # The bar keeps a number from taking the next field's unit.
-    spans = [_span(source, wording, library) for source in sources]
+    # The bar keeps a number from taking the next field's unit.
+    wording = " | ".join(part for part in wording_of(claim) if not _is_excerpt(part, sources))
+    said = " ".join([*wording_of(claim), *(step.text for step in steps)])
+    spans = [_span(source, said, library) for source in sources]
     worked = {form for figure in claim.figures for form in _worked_out(figure, library)}
     for file in {each.file for each in sources} | {r.file for f in claim.figures for r in f.over}:
         wording = wording.replace(file, "a file")  # "tickets-2025.csv" states no figure.
@@ -85,6 +88,11 @@ def wording_of(claim: Claim) -> list[str]:
     return list(filter(None, parts))
 
 
+def _is_excerpt(words: str, sources: list[Source]) -> bool:
+    """A long request, cut to make a title, may end between a number and its unit."""
+    return words.endswith("…") and any(grounding.find_quote(words[:-1], each.quote) for each in sources)
+
+
 def _plain(text: str) -> str:
     return " ".join(WORD.findall(text.casefold()))
 
@@ -103,7 +111,7 @@ def _span(source: Source, wording: str, library: Library) -> Span:
     if len(WORD.findall(span.quote)) < FEWEST_WORDS or len(span.quote) < FEWEST_CHARACTERS:
         # A request may be no more than "Printer", but "High" from its priority shows nothing.
         passage = library.passage(source.file, source.locator)
-        whole = [*passage.fields.values(), *passage.text.splitlines()]
+        whole = [*passage.fields.values(), *LINE.findall(passage.text)]
         telling = len(span.quote) >= FEWEST_CHARACTERS or _plain(span.quote) in _plain(wording)
         if not (telling and span.quote in map(str.strip, whole)):
             raise Fault("short_quote", source)
