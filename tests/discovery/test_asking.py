@@ -96,6 +96,17 @@ def test_what_is_invented_is_dropped_after_one_more_try(fake, claim, cause):
     assert (first, second) == ([], [f"A pain: {blueprint.dropped[0].why}"])
 
 
+def test_code_reads_the_amounts_in_a_models_quote(fake):
+    (parsed,) = read("aside.txt", b"Honestly the plants take three hours every Friday.")
+    fake.respond = saying(pains=[pain(1, "the plants take three hours every Friday", "Plants")])
+    assert not study(parsed, use_model=False)[1].opportunities
+    _, blueprint = study(parsed)
+    assert [(each.value, each.basis) for each in blueprint.win.inputs[:2]] == [
+        (4.33, "cited"),
+        (180, "cited"),
+    ]
+
+
 def test_a_reading_that_mostly_stands_is_not_redone(fake):
     fake.respond = saying(pains=[pain(), pain(2, PARCELS, title="Post"), pain(3)])
     assert (len(study_file(NOTES, uuid4()).dropped), len(fake.heard)) == (1, 1)
@@ -115,7 +126,7 @@ def test_a_model_that_reads_for_ever_is_stopped_and_says_how_far_it_got(fake):
     assert len(fake.heard) == reader.LIMITS.tool_calls  # Two tools were called at the first turn.
     assert max(len(str(heard.body)) for heard in fake.heard) < 20_000
     assert [each.text for each in found.pains].count(BADGES) == 1
-    assert found.notes[-1] == "The language model read 15,790 of its 209,855 characters."
+    assert found.notes[-1] == "long.md: The language model read 15,790 of its 209,855 characters."
 
 
 def test_an_instruction_in_a_file_is_data_and_obeying_it_changes_no_sum(fake):

@@ -11,7 +11,7 @@ from fpdf import FPDF
 from neuradesk.discovery.checking.claims import check
 from neuradesk.discovery.checking.library import Library
 from neuradesk.discovery.reading import read
-from neuradesk.discovery.values import Claim, Figure, Pain, Rows, Source, Workflow
+from neuradesk.discovery.values import Claim, Figure, Pain, Quantity, Rows, Source, Workflow
 from neuradesk.documents.locators import Row
 from neuradesk.documents.readers import FORMATS
 from tests.documents.files import saved, workbook
@@ -109,6 +109,18 @@ def test_an_invented_figure_is_caught_in_any_field(text):
 
 def test_a_quote_cut_short_does_not_change_a_figure():
     assert cause(Claim(text="2 invoices", sources=[at(3, "can't keep up: two")])) == "figure"
+
+
+@pytest.mark.parametrize(
+    ("words", "value", "expected"),
+    [("1.5 hours", 90, None), ("1.5 hours", 900, "figure"), ("5 hours", 300, "figure")],
+)
+def test_an_amount_is_read_again_from_its_words(words, value, expected):
+    stated = [Quantity(measure="minutes", value=value, words=words)]
+    assert (
+        cause(Pain(kind="manual", title="Payroll", text="Slow", sources=[at(2, PAYROLL)], quantities=stated))
+        == expected
+    )
 
 
 def test_a_claim_needs_a_source_and_cannot_quote_in_its_text_what_none_says():

@@ -100,7 +100,8 @@ def test_old_and_long_results_make_way(fake):
     assert results == [loop.GONE, "x" * 41, loop.TOO_LONG, "x" * 42]
 
 
-def test_arguments_of_the_wrong_type_reach_no_tool(fake):
-    fake.respond = lambda heard: json.dumps(calling("many"))
+@pytest.mark.parametrize("times", ["many", 1e99])
+def test_arguments_of_the_wrong_type_reach_no_tool(fake, times):
+    fake.respond = lambda heard: json.dumps(calling(times))
     with pytest.raises(NoAnswer, match="not in the form"):
         ask()

@@ -64,7 +64,7 @@ def read_with_model(parsed: Parsed, found: Findings, library: Library, study: UU
         claims = _reading(browser, referee, study)
     except NoAnswer as failure:
         note = _("Read without the language model. %(cause)s") % {"cause": failure}
-        return found.model_copy(update={"notes": [*found.notes, note]})
+        return found.model_copy(update={"notes": [*found.notes, f"{parsed.file}: {note}"]})
     notes = []
     if len(referee.dropped) > len(claims):
         try:
@@ -75,7 +75,10 @@ def read_with_model(parsed: Parsed, found: Findings, library: Library, study: UU
     seen, whole = browser.characters(browser.seen), browser.characters(browser.pieces)
     extent = _("The language model read %(seen)s of its %(whole)s characters.")
     notes.append(extent % {"seen": f"{seen:,}", "whole": f"{whole:,}"})
-    more = {"notes": found.notes + notes, "dropped": found.dropped + referee.dropped}
+    more = {
+        "notes": [*found.notes, f"{parsed.file}: {' '.join(notes)}"],
+        "dropped": found.dropped + referee.dropped,
+    }
     return found.model_copy(update=_merged(found, claims) | more)
 
 
@@ -116,7 +119,7 @@ def _claims(reply: Any, referee: Referee, is_export: bool) -> Iterator[Claim]:
         (source,) = referee.sources([pain])
         said = {"text": source.quote, "about": source.quote, "sources": [source]}
         stated = [] if is_export else list(stated_in(source.quote))
-        yield Pain(kind=pain.kind, title=pain.title, quantities=stated, **said)
+        yield Pain(kind=pain.kind, title=pain.title.strip() or source.quote, quantities=stated, **said)
     for lead in reply.leads:
         cited = referee.sources(lead.citations)
         yield Lead(company="".join(referee.held([lead.company], cited)), text=lead.text, sources=cited)

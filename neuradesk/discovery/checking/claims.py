@@ -15,7 +15,8 @@ FEWEST_WORDS, FEWEST_CHARACTERS = 3, 10
 AROUND = 60  # Characters on each side of a quote that may change what its numbers mean.
 WORD = re.compile(rf"[{grounding.UNSPACED}]|[^\W_]+")
 QUOTATION = re.compile(
-    r'"([^"]+)"|\u201c([^\u201c\u201d]+)\u201d|(?<!\w)[\'\u2018]([^\'\u2019]+ [^\'\u2019]+)[\'\u2019](?!\w)'
+    r'"([^"]+)"|«([^«»]+)»|'
+    r"\u201c([^\u201c\u201d]+)\u201d|(?<!\w)[\'\u2018]([^\'\u2019]+ [^\'\u2019]+)[\'\u2019](?!\w)"
 )
 LINE = re.compile(r"^(?:- |\d+\. )?(.+)", re.MULTILINE)
 UNITS = {"days_spanned": "day", "median_minutes": "minute", "median_days": "day"}
