@@ -107,6 +107,14 @@ def test_code_reads_the_amounts_in_a_models_quote(fake):
     ]
 
 
+def test_a_models_title_cannot_lend_one_works_amounts_to_another(fake):
+    (parsed,) = read("aside.txt", b"Honestly the plants take nine hours each time.")
+    (untimed,) = read("asked.csv", "\n".join(["id,created,floor,text", *RESETS]).encode())
+    (plain,) = study(parsed, untimed, use_model=False)[1].opportunities
+    fake.respond = saying(pains=[pain(1, "the plants take nine hours each time", plain.title)])
+    assert plain in study(parsed, untimed)[1].opportunities
+
+
 def test_a_reading_that_mostly_stands_is_not_redone(fake):
     fake.respond = saying(pains=[pain(), pain(2, PARCELS, title="Post"), pain(3)])
     assert (len(study_file(NOTES, uuid4()).dropped), len(fake.heard)) == (1, 1)

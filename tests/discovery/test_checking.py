@@ -10,6 +10,7 @@ from fpdf import FPDF
 
 from neuradesk.discovery.checking.claims import check
 from neuradesk.discovery.checking.library import Library
+from neuradesk.discovery.mining.quantities import stated_in
 from neuradesk.discovery.reading import read
 from neuradesk.discovery.values import Claim, Figure, Pain, Quantity, Rows, Source, Workflow
 from neuradesk.documents.locators import Row
@@ -121,6 +122,26 @@ def test_an_amount_is_read_again_from_its_words(words, value, expected):
         cause(Pain(kind="manual", title="Payroll", text="Slow", sources=[at(2, PAYROLL)], quantities=stated))
         == expected
     )
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "We spend three hours every Friday on it.",
+        "We get about 40 of them a week, and each takes half an hour.",
+        "It is keyed by hand daily.",
+        "Closing the books takes me two days a month.",
+        "New starters wait 36 hours for a laptop.",
+    ],
+)
+def test_the_amounts_that_mining_reads_pass(sentence):
+    (parsed,) = read("said.txt", sentence.encode())
+    source = Source(file="said.txt", locator=parsed.passages[0].locator, quote=sentence)
+    pain = Pain(
+        kind="manual", title="Work", text=sentence, sources=[source], quantities=list(stated_in(sentence))
+    )
+    assert pain.quantities
+    assert cause(pain, Library([parsed])) is None
 
 
 def test_a_claim_needs_a_source_and_cannot_quote_in_its_text_what_none_says():
