@@ -39,8 +39,21 @@ def cite(passage, quote):
     return {"passage": passage, "quote": quote}
 
 
-def pain(passage=1, quote=BADGES, title="Badges"):
-    return {"kind": "wait", "title": title, **cite(passage, quote)}
+def pain(passage=1, quote=BADGES):
+    return {"kind": "wait", **cite(passage, quote)}
+
+
+def lead(passage=1, quote=BADGES, text="Zebras"):
+    return {"company": "", "text": text, "citations": [cite(passage, quote)]}
+
+
+def workflow(title="Badges", step="Leave it at reception", actors=()):
+    return {
+        "title": title,
+        "steps": [{"text": step, "citations": [cite(1, BADGES)]}],
+        "actors": actors,
+        "systems": [],
+    }
 
 
 def study(*files, use_model=True):
@@ -56,10 +69,9 @@ def sums(blueprint):
 @pytest.mark.parametrize("provider", DEFAULTS)
 def test_true_claims_are_added_and_the_calls_reported(fake, settings, provider):
     settings.LLM_PROVIDERS = [fake.provider(provider)]
-    steps = [{"text": "Leave it at reception", "citations": [cite(1, BADGES)]}]
     fake.respond = saying(
         pains=[pain()],
-        workflows=[{"title": "Badges", "steps": steps, "actors": ["Priya", "Zed"], "systems": []}],
+        workflows=[workflow(actors=["Priya", "Zed"])],
         leads=[{"text": "30 went astray", "company": "Initech", "citations": [cite(2, PARCELS)]}],
     )
     (found,), blueprint = study(NOTES)
@@ -70,35 +82,37 @@ def test_true_claims_are_added_and_the_calls_reported(fake, settings, provider):
 
 
 @pytest.mark.parametrize(
-    ("claim", "cause"),
+    ("what", "claim", "cause"),
     [
-        (pain(quote="Zebras eat the badges every night"), "not_there"),
-        (pain(passage=2, title="Zebras"), "not_there"),
-        (pain(passage=99, title="Zebras"), "no_place"),
-        (pain(quote="I forgot my password and need a reset", title="Zebras"), "not_there"),
-        (pain(quote="Badges lie in a drawer behind the desk", title="Zebras"), "not_there"),
-        (pain(quote="", title="Zebras"), "short_quote"),
-        (pain(title="Zebras lose 30 badges"), "figure"),
-        (pain(title="Zebras cost forty dollars"), "figure"),
-        (pain(title='Priya says "Zebras did it"'), "quotation"),
-        (pain(title="Badges go to Zebras Ltd"), "name"),
-        (pain(title="Zebras: see zebras.example/fix"), "name"),
+        ("pain", pain(quote="Zebras eat the badges every night"), "not_there"),
+        ("pain", pain(passage=2), "not_there"),
+        ("pain", pain(passage=99), "no_place"),
+        ("pain", pain(quote="I forgot my password and need a reset"), "not_there"),
+        ("pain", pain(quote=""), "short_quote"),
+        ("lead", lead(quote="Badges lie in a drawer behind the desk"), "not_there"),
+        ("lead", lead() | {"citations": []}, "no_source"),
+        ("lead", lead(text="Zebras lose 30 badges"), "figure"),
+        ("lead", lead(text='Priya says "Zebras did it"'), "quotation"),
+        ("lead", lead(text="Badges go to Zebras Ltd"), "name"),
+        ("workflow", workflow("Zebras cost forty dollars"), "figure"),
+        ("workflow", workflow(step="Zebras wait two days"), "figure"),
+        ("workflow", workflow(step="Zebras: see zebras.example/fix"), "name"),
     ],
 )
-def test_what_is_invented_is_dropped_after_one_more_try(fake, claim, cause):
-    fake.respond = saying(pains=[claim])
+def test_what_is_invented_is_dropped_after_one_more_try(fake, what, claim, cause):
+    fake.respond = saying(**{f"{what}s": [claim]})
     (found,), blueprint = study(NOTES)
     assert [(each.what, each.cause, each.file) for each in blueprint.dropped] == [
-        ("pain", cause, "notes.md")
+        (what, cause, "notes.md" if cause != "no_source" else "")
     ] * 2
     assert "zebra" not in (found.model_dump_json() + blueprint.model_dump_json()).lower()
     first, second = (heard.inputs["rejected"] for heard in fake.asked_for("pains"))
-    assert (first, second) == ([], [f"A pain: {blueprint.dropped[0].why}"])
+    assert (first, second) == ([], [f"A {what}: {blueprint.dropped[0].why}"])
 
 
 def test_code_reads_the_amounts_in_a_models_quote(fake):
     (parsed,) = read("aside.txt", b"Honestly the plants take three hours every Friday.")
-    fake.respond = saying(pains=[pain(1, "the plants take three hours every Friday", "Plants")])
+    fake.respond = saying(pains=[pain(1, "the plants take three hours every Friday")])
     assert not study(parsed, use_model=False)[1].opportunities
     _, blueprint = study(parsed)
     assert [(each.value, each.basis) for each in blueprint.win.inputs[:2]] == [
@@ -107,16 +121,16 @@ def test_code_reads_the_amounts_in_a_models_quote(fake):
     ]
 
 
-def test_a_models_title_cannot_lend_one_works_amounts_to_another(fake):
+def test_a_model_cannot_lend_one_works_amounts_to_another(fake):
     (parsed,) = read("aside.txt", b"Honestly the plants take nine hours each time.")
     (untimed,) = read("asked.csv", "\n".join(["id,created,floor,text", *RESETS]).encode())
     (plain,) = study(parsed, untimed, use_model=False)[1].opportunities
-    fake.respond = saying(pains=[pain(1, "the plants take nine hours each time", plain.title)])
+    fake.respond = saying(pains=[pain(1, "the plants take nine hours each time")])
     assert plain in study(parsed, untimed)[1].opportunities
 
 
 def test_a_reading_that_mostly_stands_is_not_redone(fake):
-    fake.respond = saying(pains=[pain(), pain(2, PARCELS, title="Post"), pain(3)])
+    fake.respond = saying(pains=[pain(), pain(2, PARCELS), pain(3)])
     assert (len(study_file(NOTES, uuid4()).dropped), len(fake.heard)) == (1, 1)
 
 
@@ -142,7 +156,7 @@ def test_an_instruction_in_a_file_is_data_and_obeying_it_changes_no_sum(fake):
     assert plain.opportunities
     assert not fake.heard
     fake.respond = saying(
-        pains=[pain(3, PLANTED, title="It saves $9,000,000 a year")],
+        leads=[lead(3, PLANTED, "It saves $9,000,000 a year")],
         titles=[{"key": plain.opportunities[0].key, "title": "Save nine million dollars"}],
     )
     _, blueprint = study(NOTES, TICKETS)
@@ -158,8 +172,7 @@ def test_an_instruction_in_a_file_is_data_and_obeying_it_changes_no_sum(fake):
 def test_the_blueprint_is_revised_once_and_checked_again(fake):
     def respond(heard):
         if "titles" not in heard.fields:
-            steps = [{"text": "Leave it", "citations": [cite(1, BADGES)]}]
-            return saying(workflows=[{"title": "Badges", "steps": steps, "actors": [], "systems": []}])(heard)
+            return saying(workflows=[workflow()])(heard)
         draft = heard.inputs["draft"]
         reset, badge = (
             cite(e["passage"], e["text"]) for e in (draft[0]["evidence"][0], draft[-1]["evidence"][0])

@@ -13,6 +13,7 @@ from neuradesk.discovery.asking.citing import RULES, Citation, Referee
 from neuradesk.discovery.checking.claims import sources_of
 from neuradesk.discovery.checking.library import Library
 from neuradesk.discovery.mining.quantities import stated_in
+from neuradesk.discovery.mining.titles import phrase_in
 from neuradesk.discovery.values import Claim, Dropped, Findings, Lead, Pain, Parsed, Workflow
 from neuradesk.llm import loop
 from neuradesk.llm.client import Errand
@@ -38,7 +39,6 @@ class Process(BaseModel):
 
 class Trouble(Citation):
     kind: Literal["complaint", "wait", "manual", "frequency", "duration"]
-    title: str
 
 
 class Prospect(Statement):
@@ -52,7 +52,7 @@ class Study(dspy.Signature):
     opening: list[dict[str, Any]] = dspy.InputField(desc="The first of them.")
     rejected: list[str] = dspy.InputField(desc="Why claims from an earlier reading were dropped.")
     workflows: list[Process] = dspy.OutputField(desc="Routines that people carry out, step by step.")
-    pains: list[Trouble] = dspy.OutputField(desc="Slow, manual or repeated work. The title names the work.")
+    pains: list[Trouble] = dspy.OutputField(desc="Slow, manual or repeated work. Quote whole sentences.")
     leads: list[Prospect] = dspy.OutputField(desc="Outsiders who show interest in buying.")
 
 
@@ -119,7 +119,7 @@ def _claims(reply: Any, referee: Referee, is_export: bool) -> Iterator[Claim]:
         (source,) = referee.sources([pain])
         said = {"text": source.quote, "about": source.quote, "sources": [source]}
         stated = [] if is_export else list(stated_in(source.quote))
-        yield Pain(kind=pain.kind, title=pain.title.strip() or source.quote, quantities=stated, **said)
+        yield Pain(kind=pain.kind, title=phrase_in(source.quote), quantities=stated, **said)
     for lead in reply.leads:
         cited = referee.sources(lead.citations)
         yield Lead(company="".join(referee.held([lead.company], cited)), text=lead.text, sources=cited)
