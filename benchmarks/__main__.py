@@ -14,6 +14,7 @@ BENCHMARKS = [
     "footprint",
     "growth",
     "staff_pages",
+    "overview",
     "api_pages",
     "protocols",
     "outages",

@@ -3,7 +3,7 @@ from typing import Any
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
@@ -44,6 +44,10 @@ def net_return(request: MemberRequest) -> HttpResponse:
 @require_safe
 def tickets(request: MemberRequest) -> HttpResponse:
     period, key = _period(request), request.GET.get("figure", "received")
+    try:
+        title = " · ".join(labels(key))
+    except Invalid:
+        raise Http404 from None
     counter = Counter(request.member, period)
     rows = counter.rows(key)
     page = Paginator(range(len(rows.places))[::-1], PAGE).get_page(request.GET.get("page"))
@@ -54,7 +58,7 @@ def tickets(request: MemberRequest) -> HttpResponse:
         times = [int(rows[fact][place]) for fact in ("first_reply", "resolution")]
         outcome = Outcome(OUTCOMES[rows["outcome"][place]])
         listed.append((ticket, outcome, [None if seconds == UNKNOWN else seconds for seconds in times]))
-    return _page(request, "tickets", " · ".join(labels(key)), period, page=page, listed=listed, figure=key)
+    return _page(request, "tickets", title, period, page=page, listed=listed, figure=key)
 
 
 def _period(request: MemberRequest) -> Period:
