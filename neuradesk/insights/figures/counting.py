@@ -29,7 +29,7 @@ class Counter:
     def __init__(self, viewer: Member, period: Period) -> None:
         if not viewer.is_admin:
             raise Forbidden("admin_only", _("Only an admin can do this."))
-        self.viewer, self.period, self.address = viewer, period, reverse("overview-tickets")
+        self.viewer, self.period, self._address = viewer, period, reverse("overview-tickets")
         self._table = blocks.current()
         self._end, self._query = minute(period.end), period.query
         self._known = self._worked() & (self._fact("created") < self._end)
@@ -45,7 +45,14 @@ class Counter:
     def figure(self, key: str, among: Rows | None = None) -> Figure:
         """`among` only saves time, so it must hold every ticket that the key counts."""
         count = int(np.count_nonzero(self._mask(key, among or self._among(key))))
-        return Figure(key, labels(key)[-1], count, f"{self.address}?figure={key}&{self._query}")
+        return Figure(key, labels(key)[-1], count, self.link(key, self._query))
+
+    def link(self, key: str, period_query: str) -> str:
+        return f"{self._address}?figure={key}&{period_query}"
+
+    def values(self, key: str, fact: str) -> Table:
+        rows = self._among(key)
+        return rows[fact].compress(self._mask(key, rows))
 
     def rows(self, key: str) -> Rows:
         rows = self._among(key)
@@ -53,7 +60,7 @@ class Counter:
 
     def numbers(self, key: str) -> Table:
         """Newest first."""
-        return self.rows(key)["number"][::-1]
+        return self.values(key, "number")[::-1]
 
     def tickets(self, numbers: Table) -> QuerySet[Ticket]:
         return Ticket.worked_by(self.viewer).filter(number__in=numbers.tolist()).order_by("-number")

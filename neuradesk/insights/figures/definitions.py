@@ -23,8 +23,8 @@ AUTOMATIC = (Outcome.CONFIRMED, Outcome.ASSUMED, Outcome.WAITING)
 POOR = (Rating.Score.VERY_POOR.value, Rating.Score.POOR.value)
 AGES = {
     "day": (_("From the last day"), 0, 1),
-    "week": (_("Up to a week old"), 1, 7),
-    "month": (_("Up to 30 days old"), 7, 30),
+    "week": (_("1 to 7 days old"), 1, 7),
+    "month": (_("7 to 30 days old"), 7, 30),
     "older": (_("Older"), 30, NEVER),
 }
 TOOL_COLUMNS = {
@@ -51,7 +51,7 @@ class Rows:
         return self._taken[name]
 
     def where(self, mask: Mask) -> "Rows":
-        return Rows(self.table, self.places[mask], self.end)
+        return Rows(self.table, self.places.compress(mask), self.end)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The overview's figures."""
 
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from itertools import pairwise
 from math import ceil
 
@@ -16,12 +16,13 @@ from neuradesk.insights.periods import ALL, DAY, Period, midnight
 from neuradesk.sla.models import Target
 from tickets.models import Rating
 
-MOST_BARS = 62
+MOST_DAYS = {"day": 62, "week": 26 * 7, "month": 5 * 366}
 
 
 def summary(viewer: Member, period: Period) -> Summary:
     counter = Counter(viewer, period)
-    figure = counter.figure
+    figure, charted = counter.figure, _charted(counter)
+    step = next((step for step, most in MOST_DAYS.items() if charted.days <= most), "year")
     return Summary(
         period=period,
         received=figure("received"),
@@ -31,7 +32,8 @@ def summary(viewer: Member, period: Period) -> Summary:
         automatic=figure("automatic"),
         simulated=figure("automatic,simulated"),
         outcomes={outcome: figure(outcome) for outcome in OUTCOMES},
-        timeline=_timeline(counter),
+        step=step,
+        timeline=_timeline(counter, charted, step),
         categories=_ranked([figure(f"category:{category}") for category in CATEGORIES]),
         channels=_ranked([figure(f"channel:{channel}") for channel in CHANNELS]),
         first_reply=timing(counter, "replied", "first_reply"),
@@ -53,7 +55,7 @@ def _ranked(figures: list[Figure]) -> list[Figure]:
 
 def timing(counter: Counter, key: str, fact: str) -> Timing:
     """By nearest rank, so each is the time of a real ticket."""
-    seconds = np.sort(counter.rows(key)[fact])
+    seconds = np.sort(counter.values(key, fact))
     median, p90 = (int(seconds[ceil(len(seconds) * n / 10) - 1]) if len(seconds) else None for n in (5, 9))
     return Timing(counter.figure(key), median, p90)
 
@@ -84,36 +86,37 @@ def _tools(counter: Counter) -> list[Tool]:
     return sorted(tools, key=lambda tool: -tool.proposed.count)
 
 
-def _timeline(counter: Counter) -> list[Stretch]:
-    first, last, created = counter.period.first, counter.period.last, counter.received["created"]
-    if counter.period.preset == ALL:
-        oldest = int(created.min()) if len(created) else minute(midnight(last))
-        first = datetime.fromtimestamp(oldest * 60, UTC).astimezone(counter.period.start.tzinfo).date()
-    starts = [*_starts(first, last), last + DAY]
+def _charted(counter: Counter) -> Period:
+    """All time starts with the oldest ticket that the viewer may count."""
+    period, created = counter.period, counter.received["created"]
+    if period.preset != ALL:
+        return period
+    oldest = datetime.fromtimestamp(int(created.min(initial=minute(period.end) - 1)) * 60, period.end.tzinfo)
+    return Period(oldest.date(), period.last)
+
+
+def _timeline(counter: Counter, charted: Period, step: str) -> list[Stretch]:
+    starts = [charted.first, *_later_starts(charted, step), charted.last + DAY]
     periods = [Period(start, after - DAY) for start, after in pairwise(starts)]
-    edges = [minute(midnight(day)) for day in starts]
+    edges = np.array([minute(midnight(day)) for day in starts], np.int32)
+    queries = [period.query for period in periods]
 
     def bars(key: str) -> list[Figure]:
-        counts, (label,) = (
-            np.histogram(counter.rows(key)["created"], np.array(edges, np.int32))[0],
-            labels(key),
-        )
+        (label,), (counts, _edges) = labels(key), np.histogram(counter.values(key, "created"), edges)
         return [
-            Figure(key, label, int(count), f"{counter.address}?figure={key}&{period.query}")
-            for period, count in zip(periods, counts, strict=True)
+            Figure(key, label, int(count), counter.link(key, query))
+            for query, count in zip(queries, counts, strict=True)
         ]
 
     return list(map(Stretch, periods, bars("received"), bars("automatic")))
 
 
-def _starts(first: date, last: date) -> list[date]:
-    """Of days, weeks, months or years: the shortest of which there are not too many."""
-    days = (last - first).days + 1
-    if days <= MOST_BARS:
-        return [first + DAY * n for n in range(days)]
-    if days <= 26 * 7:
-        later = [first + DAY * n for n in range(7 - first.weekday(), days, 7)]
-    else:
-        months = range(1, 13) if days <= MOST_BARS * 30 else [1]
-        later = [date(year, month, 1) for year in range(first.year, last.year + 1) for month in months]
-    return [first, *(day for day in later if first < day <= last)]
+def _later_starts(period: Period, step: str) -> list[date]:
+    first, last = period.first, period.last
+    if step == "day":
+        return [first + DAY * n for n in range(1, period.days)]
+    if step == "week":
+        return [first + DAY * n for n in range(7 - first.weekday(), period.days, 7)]
+    months = range(1, 13) if step == "month" else [1]
+    starts = (date(year, month, 1) for year in range(first.year, last.year + 1) for month in months)
+    return [day for day in starts if first < day <= last]

@@ -74,6 +74,7 @@ class Summary:
     automatic: Figure  # Confirmed, assumed and waiting. Not reopened.
     simulated: Figure  # Those of the automatic ones whose action ran on the mock.
     outcomes: dict[str, Figure]  # By `facts.Outcome`. They add up to `received`.
+    step: str  # Of the timeline: day, week, month or year. Its first and last may be cut short.
     timeline: list[Stretch]
     categories: list[Figure]  # Largest first, and none that is empty. So are the channels.
     channels: list[Figure]
