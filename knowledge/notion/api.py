@@ -12,6 +12,8 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
+from neuradesk.core.retry_after import seconds_asked
+
 # Pinned: from 2026-12-01 a search leaves out properties unless asked, and the client cannot ask.
 API_VERSION = "2025-09-03"
 SLOW_DOWN = (429, 529)
@@ -113,8 +115,8 @@ class Notion:
             try:
                 return reply.model_validate(endpoint(**arguments))
             except HTTPResponseError as error:
-                asked = error.headers.get("Retry-After", "")
-                wait = int(asked) if asked.isdecimal() else settings.RETRY_SECONDS * 2**attempt
+                asked = seconds_asked(error.headers)
+                wait = settings.RETRY_SECONDS * 2**attempt if asked is None else asked
                 if error.status not in SLOW_DOWN + PASSING or attempt == ATTEMPTS or wait > LONGEST_WAIT:
                     raise _explained(error.status, error.code) from None
                 time.sleep(wait)

@@ -1,6 +1,5 @@
 """One signed POST to an endpoint."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from threading import Timer
@@ -8,10 +7,10 @@ from typing import Any
 
 import httpx
 from django.utils import timezone
-from django.utils.http import parse_http_date
 
 from neuradesk.core import outbound, webhook_signing
 from neuradesk.core.encryption import decrypt
+from neuradesk.core.retry_after import seconds_asked
 from neuradesk.feeds.models import Delivery
 
 SECONDS = 15
@@ -61,12 +60,5 @@ def send(url: str, body: bytes, headers: dict[str, str]) -> Answer:
         finally:
             deadline.cancel()
     advice = " Redirects are not followed: enter the final address." if response.is_redirect else ""
-    wait = _retry_after(response.headers.get("Retry-After", ""))
+    wait = timedelta(seconds=min(seconds_asked(response.headers) or 0, LONGEST_RETRY_AFTER))
     return Answer(f"It answered {response.status_code}.{advice}", response.status_code, wait)
-
-
-def _retry_after(header: str) -> timedelta:
-    with suppress(ValueError):
-        seconds = int(header) if header.isdigit() else parse_http_date(header) - timezone.now().timestamp()
-        return timedelta(seconds=min(max(seconds, 0), LONGEST_RETRY_AFTER))
-    return timedelta(0)

@@ -2,7 +2,6 @@
 
 from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from functools import partial
 from types import ModuleType
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 import httpx
 
 from neuradesk.core import outbound
+from neuradesk.core.retry_after import seconds_asked
 from neuradesk.llm.providers import LOCAL, Provider, Route
 from neuradesk.llm.values import MOST_TOKENS, NoAnswer, Outcome, Prompt, Reply
 
@@ -41,7 +41,7 @@ def send(route: Route, prompt: Prompt, seconds: float) -> Reply:
         blocked = isinstance(error, outbound.Blocked) or isinstance(error.__cause__, outbound.Blocked)
         raise NoAnswer(Outcome.BLOCKED if blocked else Outcome.DOWN) from None
     except sdk.APIStatusError as error:
-        raise NoAnswer(_outcome(error), _retry_after(error.response.headers)) from None
+        raise NoAnswer(_outcome(error), seconds_asked(error.response.headers)) from None
     except (sdk.APIError, AttributeError, LookupError, TypeError, ValueError):
         raise NoAnswer(Outcome.MALFORMED) from None  # The SDKs hand over whatever a 200 holds, unchecked.
     finally:
@@ -142,9 +142,3 @@ def _outcome(error: Any) -> Outcome:
     return STATUSES.get(
         error.status_code, Outcome.REFUSED if 400 <= error.status_code < 500 else Outcome.DOWN
     )
-
-
-def _retry_after(headers: Any) -> float | None:
-    with suppress(KeyError, ValueError):
-        return max(0.0, float(headers["retry-after"]))
-    return None

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from neuradesk.core.errors import Invalid, Unavailable
 from neuradesk.core.jobs import Postpone
+from neuradesk.core.retry_after import seconds_asked
 from neuradesk.slack import health
 from neuradesk.slack.models import Workspace
 
@@ -106,8 +107,8 @@ def socket_url(app_token: str) -> str:
 
 
 def retry_after(headers: Any) -> timedelta:
-    seconds = {name.lower(): str(value) for name, value in headers.items()}.get("retry-after", "")
-    return timedelta(seconds=min(int(seconds), 3600)) if seconds.isdecimal() else PAUSE
+    seconds = seconds_asked(headers)
+    return PAUSE if seconds is None else timedelta(seconds=min(seconds, 3600))
 
 
 def is_slack(url: str) -> bool:

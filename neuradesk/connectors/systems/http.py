@@ -1,6 +1,5 @@
 """JSON over HTTP for connectors. Every failure becomes the error that says whether anything changed."""
 
-import math
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -15,6 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from neuradesk.connectors.base import Busy, NoAnswer, Refused
 from neuradesk.core import outbound
+from neuradesk.core.retry_after import seconds_asked
 
 CONNECT_SECONDS = 5
 MOST_WAITS = 5  # For one page of a list,
@@ -189,11 +189,9 @@ def _origin(url: str) -> tuple[str, bytes] | None:
 
 def _wait(headers: httpx.Headers) -> float:
     """Seconds from `Retry-After`, or until Okta's `X-Rate-Limit-Reset` by the server's own clock."""
-    seconds = 1.0
+    if (asked := seconds_asked(headers)) is not None:
+        return asked
     with suppress(KeyError, ValueError):
-        if "Retry-After" in headers:
-            seconds = float(headers["Retry-After"])
-        else:
-            now = parsedate_to_datetime(headers["Date"]).timestamp()
-            seconds = int(headers["X-Rate-Limit-Reset"]) - now + 1
-    return max(seconds, 0) if math.isfinite(seconds) else 1
+        now = parsedate_to_datetime(headers["Date"]).timestamp()
+        return max(int(headers["X-Rate-Limit-Reset"]) - now + 1, 0)
+    return 1
