@@ -19,6 +19,7 @@ BENCHMARKS = [
     "protocols",
     "outages",
     "audit",
+    "runs",
     "sync",
     "provisioning",
     "mail",

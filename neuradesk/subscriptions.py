@@ -178,6 +178,7 @@ SWEEPS = {
     "neuradesk.a2a.tasks.forget_old": 60,
     "neuradesk.notifications.telling.sweep": 1,
     "neuradesk.notifications.telling.forget_old": 3600,
+    "neuradesk.insights.traces.exporting.sweep": 2,
     "neuradesk.feeds.queueing.sweep": 1,
     "neuradesk.feeds.queueing.forget_old": 3600,
     "neuradesk.sla.keeping.follow_tickets": 1,

@@ -21,6 +21,7 @@ from neuradesk.incidents import urls as incidents
 from neuradesk.insights.evaluation import urls as evaluation
 from neuradesk.insights.figures import urls as figures
 from neuradesk.insights.replay import urls as replay
+from neuradesk.insights.traces import urls as traces
 from neuradesk.insights.weekly import urls as weekly
 from neuradesk.llm import urls as llm
 from neuradesk.mail import urls as mail
@@ -45,6 +46,7 @@ api_urlpatterns = [
     *knowledge.api_urlpatterns,
     *governance.api_urlpatterns,
     *audit.api_urlpatterns,
+    *traces.api_urlpatterns,
     *identity.api_urlpatterns,
     *joining.api_urlpatterns,
     *keys.api_urlpatterns,
@@ -79,6 +81,7 @@ urlpatterns = [
     *feeds.urlpatterns,
     *llm.urlpatterns,
     *audit.urlpatterns,
+    *traces.urlpatterns,
     *records.urlpatterns,
     *discovery.urlpatterns,
     *scim.urlpatterns,

@@ -22,6 +22,8 @@ NO_LLM = {
     for name in (
         "GROQ_API_KEY",
         "OPENAI_API_KEY",
+        "OTEL_EXPORTER_OTLP_ENDPOINT",
+        "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT",
         "ANTHROPIC_API_KEY",
         "GEMINI_API_KEY",
         "NEURADESK_LOCAL_BASE_URL",

@@ -33,6 +33,11 @@ def quoted(
     return _("This quotes an article that you cannot open."), []
 
 
+def unquoted(value: Any) -> Any:
+    """Stored JSON without any passage, for readers whose rights the desk cannot know."""
+    return _without(set(_articles_in(value)), value)
+
+
 def _article_of(value: Any) -> str | None:
     return value.get("article") if isinstance(value, dict) else None
 

@@ -29,7 +29,9 @@ class Ticket(Shape):
     solved_by = serializers.UUIDField(allow_null=True, help_text="The article that the requester credited.")
     closed_as = serializers.ChoiceField(models.Ticket.ClosedAs.values, allow_null=True)
     proposal = Proposal(allow_null=True)
-    trace_url = serializers.CharField(allow_null=True, help_text="Null for employees.")
+    trace_url = serializers.CharField(
+        help_text="A page. Whoever does not work the ticket is led on to `url`."
+    )
     url = serializers.CharField()
     created_at = serializers.DateTimeField()
 

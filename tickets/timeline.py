@@ -67,7 +67,7 @@ def timeline(ticket: Ticket, thread: list[Message]) -> list[Message | Happening]
     entries: list[Message | Happening] = [*thread, *_happenings(_events(ticket.pk))]
     for _run, taken in groupby(_steps(ticket.pk), lambda step: step.run_id):
         steps = list(taken)
-        entries.append(Happening(steps[0].started_at, _("Agent steps"), steps=tuple(map(_plain, steps))))
+        entries.append(Happening(steps[0].started_at, _("Agent steps"), steps=tuple(map(plain, steps))))
     return sorted(entries, key=lambda entry: entry.created_at)
 
 
@@ -96,7 +96,7 @@ def _members(event: Event) -> list[int]:
     return [pk for pk in event.facts.get("members", [event.facts.get("member")]) if pk]
 
 
-def _plain(step: Step) -> str:
+def plain(step: Step) -> str:
     what = str(PLAIN_STEPS.get(step.node, step.node.capitalize()))
     output = step.output if isinstance(step.output, dict) else {}
     outcome = OUTCOMES.get(output.get("verdict") or output.get("decision") or "") or output.get("intent")

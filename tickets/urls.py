@@ -21,7 +21,6 @@ urlpatterns = [
     path("admin/tickets/ticket/<uuid:pk>/related/", panels.related, name="ticket-related"),
     path("admin/tickets/ticket/<uuid:pk>/canned/", panels.canned_replies, name="ticket-canned"),
     path("admin/tickets/ticket/<uuid:pk>/colleagues/", panels.colleagues, name="ticket-colleagues"),
-    path("admin/tickets/ticket/<uuid:pk>/steps/", panels.steps, name="ticket-steps"),
     path("admin/tickets/ticket/<uuid:pk>/propose/", for_others.propose, name="ticket-propose"),
     path("admin/file/", for_others.file_ticket, name="file-ticket"),
     path("admin/people/", panels.people, name="people"),

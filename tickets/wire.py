@@ -22,7 +22,6 @@ def tickets_json(tickets: list[Ticket], reader: Member) -> list[Json]:
 
 
 def ticket_json(ticket: Ticket, reader: Member, access: Access | None = None) -> Json:
-    trace = reverse("ticket-steps", args=[ticket.pk]) if reader.is_staff else None
     resolution, citations = quoting.quoted(ticket.resolution, ticket.citations, ticket, reader, access)
     return {
         "ticket_id": str(ticket.pk),
@@ -45,7 +44,7 @@ def ticket_json(ticket: Ticket, reader: Member, access: Access | None = None) ->
         "solved_by": str(ticket.solved_by) if ticket.solved_by else None,
         "closed_as": ticket.closed_as or None,
         "proposal": proposal_json(ticket.proposal, reader) if ticket.proposal else None,
-        "trace_url": trace,
+        "trace_url": reverse("ticket-trace", args=[ticket.pk]),
         "url": ticket.get_absolute_url(),
         "created_at": ticket.created_at.isoformat(),
     }

@@ -11,7 +11,7 @@ from django.core.exceptions import ImproperlyConfigured
 from neuradesk.core import logs
 from neuradesk.core.keys import stored_key
 from neuradesk.llm import providers
-from neuradesk.settings import files, mail, stores, theme
+from neuradesk.settings import files, mail, stores, theme, traces
 
 django_stubs_ext.monkeypatch()  # Lets annotations such as ModelAdmin[Ticket] run.
 
@@ -72,6 +72,8 @@ LLM_PRICES = providers.prices(env)
 LLM_BUDGET = env.int("NEURADESK_LLM_BUDGET", default=20)
 LLM_SECONDS = env.float("NEURADESK_LLM_SECONDS", default=20)
 
+TRACES = traces.configured(env)
+
 INSTALLED_APPS = [
     "unfold.apps.BasicAppConfig",
     "django.contrib.admin",
@@ -100,6 +102,7 @@ INSTALLED_APPS = [
     "neuradesk.insights.figures",
     "neuradesk.insights.evaluation",
     "neuradesk.insights.replay",
+    "neuradesk.insights.traces",
     "agents.routing",
     "agents.autonomy",
     "neuradesk.discovery.studies",

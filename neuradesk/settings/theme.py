@@ -67,6 +67,7 @@ UNFOLD = {
                 "items": [
                     _link(_("Overview"), "monitoring", "overview", permission=ADMINS_ONLY),
                     _admins(_("Weekly report"), "summarize", "weekly-report"),
+                    _admins(_("Runs"), "timeline", "runs"),
                     _admins(_("Evaluation"), "fact_check", "evaluation"),
                     _admins(_("Discovery"), "lightbulb", "discovery"),
                 ],

@@ -17,7 +17,7 @@ from tests.cases.sample import COMPLAINT
 from tests.company import PASSWORD
 from tests.discovery.studies import ASKS
 from tickets import ratings, staffwork
-from tickets.models import Ticket
+from tickets.models import Run, Ticket
 
 WIFI = "How do I connect to the guest Wi-Fi?"
 
@@ -60,6 +60,7 @@ class World:
             "drafts": [Intention.objects.get().pk],
             "articles": [Article.objects.earliest("source").pk],
             "members": [acme["colleague"].pk],
+            "runs": [Run.latest_of(answered.pk)],
             "queues": ["security"],
             "groups": [group.pk],
             "invitations": [invitation["id"]],

@@ -242,7 +242,11 @@ ticket-related                  GET /admin/tickets/ticket/{open}/related/       
 ticket-related                  GET /admin/tickets/ticket/{hr_case}/related/     in     403 403 403 404 200 404 404
 ticket-canned                   GET /admin/tickets/ticket/{hr_case}/canned/      in     403 403 403 404 200 404 404
 ticket-colleagues               GET /admin/tickets/ticket/{hr_case}/colleagues/  in     403 403 403 404 200 404 404
-ticket-steps                    GET /admin/tickets/ticket/{hr_case}/steps/       in     403 403 403 404 200 404 404
+ticket-trace                    GET /admin/insights/runs/{hr_case}/              in     302 404 404 404 200 404 404
+ticket-trace                    GET /admin/insights/runs/{open}/                 in     302 404 404 200 404 200 404
+runs                            GET /admin/insights/runs/                        in     403 403 403 403 403 200 200
+api-runs                        GET /api/runs                                    401    403 403 403 403 403 200 200
+api-run                         GET /api/runs/0                                  401    403 403 403 403 403 404 404
 ticket-propose                  POST /admin/tickets/ticket/{hr_case}/propose/    in     403 403 403 404 200 404 404
 ticket-write-reply              POST /admin/tickets/ticket/{hr_case}/write-reply/ in    403 403 403 404 200 404 404
 ticket-rating                   POST /tickets/{hr_case}/rating                   in     302 404 404 404 302 404 404

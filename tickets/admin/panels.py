@@ -14,7 +14,7 @@ from neuradesk.core.admin_site import site
 from neuradesk.core.http import MemberRequest
 from neuradesk.core.models import Member
 from neuradesk.llm import choosing
-from tickets import selectors, similar, suggesting, watching
+from tickets import similar, suggesting, watching
 from tickets.admin.page import worked_ticket
 from tickets.models import CannedReply
 
@@ -47,13 +47,6 @@ def canned_replies(request: MemberRequest, pk: UUID) -> HttpResponse:
 def colleagues(request: MemberRequest, pk: UUID) -> HttpResponse:
     found = watching.colleagues(worked_ticket(request, pk), _query(request))
     return render(request, "tickets/staff/_colleagues.html", {"colleagues": found})
-
-
-@require_safe
-def steps(request: MemberRequest, pk: UUID) -> HttpResponse:
-    ticket = worked_ticket(request, pk)
-    context = {"title": str(ticket), "ticket": ticket, "steps": selectors.steps_for(request.member, ticket)}
-    return render(request, "tickets/staff/steps.html", site.each_context(request) | context)
 
 
 @require_safe

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from neuradesk.operations.doctor import address, audit, llm, mail, slack, stores, work
+from neuradesk.operations.doctor import address, audit, llm, mail, slack, stores, traces, work
 from neuradesk.operations.doctor.findings import DATABASE, Check
 from neuradesk.runtime.heartbeats import SCHEDULER, WORKER
 
@@ -27,6 +27,12 @@ CHECKS = [
     Check("mailbox", mail.mailboxes, "Check the mailboxes not listed above.", needs_database=True),
     Check("slack", slack.workspaces, "Check the workspaces not listed above.", needs_database=True),
     Check("llm", llm.language_models, "Check the providers not listed above.", needs_database=True),
+    Check(
+        "traces",
+        traces.collector,
+        "Check the OTEL_* settings. Tickets are not affected.",
+        needs_database=True,
+    ),
 ]
 
 
