@@ -7,7 +7,7 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.urls import URLPattern, reverse
+from django.urls import URLPattern
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminTextareaWidget
 
@@ -72,10 +72,10 @@ class RequestTypeAdmin(TenantAdmin):
 
 
 def prefilled_request_type(request: HttpRequest, name: str, examples: list[str]) -> HttpResponse:
-    """The form for a new request type, at another page's address. Django fills it in from the query."""
+    """The form for a new request type, shown and saved at another page's address."""
+    # Django fills a form in from the query.
     request.GET = QueryDict(urlencode({"name": name, "examples": "\n".join(examples)}))
-    view = site.admin_view(site.get_model_admin(RequestType).add_view)
-    return view(request, form_url=reverse("admin:routing_requesttype_add"))
+    return site.admin_view(site.get_model_admin(RequestType).add_view)(request)
 
 
 class RouterForm(forms.ModelForm[Router]):

@@ -116,6 +116,13 @@ def test_a_file_that_fails_is_listed_with_its_cause_and_the_rest_go_on(acme):
     assert "toner" in blueprint["opportunities"][0]["title"]
 
 
+def test_a_folder_keeps_its_paths_and_passes_over_litter(acme):
+    paths = ["ops/a/notes.txt", "ops/b/notes.txt", "ops/logo.png", "ops/.git/notes.txt"]
+    files = [ContentFile(NO_SIGNAL, name=path) for path in paths]
+    acme.browser("admin").post("/admin/discovery/", {"files": files, "paths": paths, "no_llm": "on"})
+    assert list(Part.objects.values_list("name", "study__use_model")) == [(path, False) for path in paths[:2]]
+
+
 def test_no_signal_gives_nothing_found_and_bad_requests_keep_nothing(acme):
     blueprint = study(acme, {"roses.txt": NO_SIGNAL}, days="7")
     assert (blueprint["status"], blueprint["opportunities"]) == ("ready", [])
@@ -210,9 +217,8 @@ def test_an_opportunity_fills_in_the_form_that_takes_it_on(acme):
     assert pages["article"].context["form"]["title"].value() == by_way["article"]["handling"]["name"]
     assert 'action="/admin/knowledge/article/add/"' in pages["article"].text
 
-    assert 'action="/admin/routing/requesttype/add/"' in pages["request_type"].text
     values = pages["request_type"].context["adminform"].form.initial | {"queue": Queue.named(Queue.TIER_1).pk}
-    assert browser.post("/admin/routing/requesttype/add/", values).status_code == 302
+    assert browser.post(pages["request_type"].request["PATH_INFO"], values).status_code == 302
     assert RequestType.objects.filter(name=by_way["request_type"]["handling"]["name"]).exists()
 
 

@@ -38,8 +38,10 @@ Files = Iterable[File | Failure]
 
 def uploaded(files: "Sequence[UploadedFile[Any]]", paths: Sequence[str] = ()) -> Iterator[File | Failure]:
     """Django keeps only a file's last name, so a browser sends a folder's `paths` beside them."""
-    for index, file in enumerate(files):
-        yield from readers.unpack(paths[index] if len(paths) == len(files) else file.name or "", file.read())
+    is_folder = len(paths) == len(files)
+    for name, file in zip(paths if is_folder else [file.name or "" for file in files], files, strict=True):
+        if not is_folder or readers.is_wanted(name):
+            yield from readers.unpack(name, file.read())
 
 
 def start_with_samples(by: Member) -> Study:

@@ -26,6 +26,7 @@ from neuradesk.discovery.values import Source
 from neuradesk.documents.readers import SUPPORTED
 from neuradesk.governance.pages import for_admins
 from neuradesk.insights.periods import ALL, Period
+from neuradesk.llm import choosing
 
 LISTED, PASSAGES_LISTED = 20, 50
 
@@ -45,6 +46,7 @@ class StartForm(forms.Form):
         help_text=_("Confidential cases are never read."),
     )
     name = forms.CharField(label=_("Name (optional)"), max_length=MAX_NAME, required=False)
+    no_llm = forms.BooleanField(label=_("Send nothing to the language model"), required=False)
 
     def __init__(self, *args: Any) -> None:
         super().__init__(*args, label_suffix="")
@@ -68,12 +70,16 @@ def studies(request: MemberRequest) -> HttpResponse:
         files = starting.uploaded(list(filter(None, values["files"])), request.POST.getlist("paths"))
         period = Period.parse(values) if values["days"] else None
         try:
-            return redirect(starting.start(files, period, request.member, values["name"]))
+            use_model = not values["no_llm"]
+            return redirect(
+                starting.start(files, period, request.member, values["name"], use_model=use_model)
+            )
         except Invalid as refusal:
             form.add_error("files", str(refusal))
     listed = Study.visible_to(request.member).defer("blueprint").order_by("-created_at", "pk")
     page = Paginator(listed, LISTED).get_page(request.GET.get("page"))
-    return _page(request, "studies", _("Discovery"), form=form, page=page, kinds=SUPPORTED)
+    context = {"form": form, "page": page, "kinds": SUPPORTED, "has_model": choosing.is_available()}
+    return _page(request, "studies", _("Discovery"), **context)
 
 
 @for_admins
@@ -164,7 +170,6 @@ def export(request: MemberRequest, pk: UUID, form: str) -> HttpResponse:
 
 
 @for_admins
-@require_safe
 def take_on(request: MemberRequest, pk: UUID, key: str) -> HttpResponse:
     """Shows the form here, since a link with the values in it would put people's words into logs."""
     study = saved.get(request.member, pk)
