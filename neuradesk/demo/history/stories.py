@@ -105,7 +105,11 @@ class Story(Script):
             self.rest.append(Tag(ticket=self.ticket, name=name))
             self.record("tag.added", self.staff)
         self.say(reply, self.staff)
-        theirs = {"taken_over": True, "assignee": self.staff, "confirmed_queue": self.ticket.queue}
+        theirs: dict[str, Any] = {
+            "taken_over": True,
+            "assignee": self.staff,
+            "confirmed_queue": self.ticket.queue,
+        }
         self.change("resolved", Status.RESOLVED, self.staff, resolution=reply, **theirs)
 
     def _propose(self) -> None:

@@ -12,7 +12,7 @@ from neuradesk.audit import following, sealing
 from neuradesk.core import calendars, events
 from neuradesk.core.models import Event, Organisation
 from neuradesk.core.scope import current_organisation
-from neuradesk.core.tenancy import Row
+from neuradesk.core.tenancy import Row, TenantModel
 from neuradesk.demo.history import recent, topics
 from neuradesk.demo.history.cast import Cast
 from neuradesk.demo.history.stories import Story
@@ -58,7 +58,7 @@ def _store(stories: list[Story], now: datetime) -> None:
     Ticket.objects.bulk_create(story.ticket for story in stories)
     Message.objects.bulk_create(sorted((row for story in stories for row in story.messages), key=by_time))
     for model in (Approver, Feedback, Tag):
-        model.objects.bulk_create(row for row in rest if isinstance(row, model))
+        _create(model, rest)
     _create_dated(Approval, rest, "created_at")
     _create_dated(Rating, rest, "rated_at")
     policies = {policy.priority: policy for policy in Policy.objects.all()}
@@ -81,6 +81,10 @@ def _clocks(story: Story, policies: dict[str, Policy], now: datetime) -> list[Cl
             story.now = clock.breached_at = clock.due_at
             story.record("sla.breached", target=clock.target, member=ticket.assignee_id)
     return clocks
+
+
+def _create(model: type[TenantModel], among: Iterable[object]) -> None:
+    model.objects.bulk_create(row for row in among if isinstance(row, model))
 
 
 def _create_dated(model: type[Row], among: Iterable[object], field: str) -> None:
