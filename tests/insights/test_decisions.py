@@ -62,7 +62,10 @@ def test_drafts_have_their_edit_distance_and_answers_the_requesters_word(acme, a
         8,
         1,
     )
-    assert (figures["proposals"]["decided"], figures["answers"]) == (0, {"helped": 1, "not_helped": 0})
+    assert (figures["proposals"]["decided"], figures["answers"]) == (
+        0,
+        {"helped": 1, "not_helped": 0, "on_sample_tickets": 0},
+    )
     assert listed(admin, "of=drafts&verdict=edited") == {edited.ticket}
     assert len(listed(admin, "of=answers&verdict=helped")) == 1
     assert "8 characters" in admin.get(PAGE).text

@@ -99,7 +99,7 @@ class DecisionFigures(Shape):
     )
     proposals = ProposalDecisions()
     drafts = DraftDecisions()
-    answers = _counts("`helped` and `not_helped`, as requesters said.")
+    answers = _counts("`helped` and `not_helped`, as requesters said, and how many were `on_sample_tickets`.")
 
 
 class LatestView(APIView):

@@ -68,11 +68,12 @@ KINDS = {"proposals": proposals, "drafts": drafts, "answers": answers}
 
 
 def figures(reader: Member, period: Period) -> dict[str, Any]:
-    proposed, drafted = proposals(reader, period), drafts(reader, period)
+    proposed, drafted, said = proposals(reader, period), drafts(reader, period), answers(reader, period)
     return {
         "proposals": _rates(proposed) | {"edited_arguments": _edited_arguments(proposed)},
         "drafts": _rates(drafted) | {"edit_distance": _edit_distance(drafted)},
-        "answers": {word: answers(reader, period).filter(verdict=word).count() for word in WORDS},
+        "answers": {word: said.filter(verdict=word).count() for word in WORDS}
+        | {"on_sample_tickets": _on_samples(said)},
     }
 
 
@@ -84,12 +85,15 @@ def _rates(rows: QuerySet[Any]) -> dict[str, Any]:
     ):
         groups[group][verdict] += count
         reasons[reason] += count if verdict == "rejected" else 0
-    samples = Ticket.objects.filter(is_sample=True).values("pk")
     return _tally(sum(groups.values(), Counter())) | {
-        "on_sample_tickets": rows.filter(about__in=samples).count(),
+        "on_sample_tickets": _on_samples(rows),
         "reasons": {reason: reasons[reason] for reason in Proposal.Reason.values},
         "groups": {group: _tally(groups[group]) for group in sorted(groups)},
     }
+
+
+def _on_samples(rows: QuerySet[Any]) -> int:
+    return rows.filter(about__in=Ticket.objects.filter(is_sample=True).values("pk")).count()
 
 
 def _tally(counts: Counter[str]) -> dict[str, Any]:
