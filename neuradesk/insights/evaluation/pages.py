@@ -32,7 +32,7 @@ def period_of(request: MemberRequest) -> Period:
         return Period.parse({})
 
 
-def show(request: MemberRequest, name: str, title: str, **context: Any) -> HttpResponse:
+def show(request: MemberRequest, name: str, title: object, **context: Any) -> HttpResponse:
     return render(
         request, f"evaluation/{name}.html", {**site.each_context(request), "title": title, **context}
     )

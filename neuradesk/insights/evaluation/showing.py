@@ -30,7 +30,10 @@ WIDEST_MATRIX = 25  # labels
 
 def sections(latest: dict[str, Any]) -> list[dict[str, Any]]:
     queues = dict(Queue.objects.values_list("slug", "name"))
-    names = {Measure.CATEGORIES.value: dict(Ticket.Category.choices), Measure.ROUTING.value: queues}
+    names: dict[str, dict[str, Any]] = {
+        Measure.CATEGORIES.value: dict(Ticket.Category.choices),
+        Measure.ROUTING.value: queues,
+    }
     names[Measure.FILE_CATEGORIES] = names[Measure.CATEGORIES]
     return [
         _section(
