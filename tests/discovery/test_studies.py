@@ -289,3 +289,16 @@ def test_erasing_a_person_and_retention_reach_the_uploaded_files(acme):
     assert Study.objects.update(created_at=timezone.now() - retention.GRACE * 40) == 1
     retention.apply()
     assert not holders("toner")
+
+
+def test_a_models_invented_quotes_reach_no_page_and_its_calls_are_reported(acme, fake):
+    invented = {"kind": "manual", "passage": 1, "quote": "Zebras key in every order by hand"}
+    true = invented | {"quote": NO_SIGNAL.decode()}
+    fake.respond = lambda heard: {name: [invented, true] * (name == "pains") for name in heard.fields}
+    blueprint = study(acme, {"garden.txt": NO_SIGNAL})
+    assert [(each["cause"], each["file"]) for each in blueprint["dropped"]] == [("not_there", "garden.txt")]
+    assert {source["quote"] for source in sources_in(blueprint)} == {true["quote"]}
+    assert blueprint["usage"]["calls"] == len(fake.heard) == 2
+    page = acme.browser("admin").get(f"/admin/discovery/{blueprint['id']}/").text
+    assert "Its quote is not at the place that it cites." in page
+    assert "Zebras" not in page + str(blueprint)
