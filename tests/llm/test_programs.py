@@ -25,7 +25,7 @@ from neuradesk.llm import wire
 from neuradesk.llm.models import Call, Compiled
 from tests.company import said
 from tests.llm.fake import HANG, error, opinion, replying
-from tickets.models import Step, Ticket
+from tickets.models import Run, Step, Ticket
 from tickets.opening import open_ticket
 
 pytestmark = pytest.mark.usefixtures("only_suggestions")
@@ -162,6 +162,8 @@ def test_a_vision_model_describes_only_harmless_pictures(acme, fake, settings, m
     assert file("Error 7") == "Error 7"
     settings.LLM_PROVIDERS = [fake.provider("groq", vision="eyes")]
     assert file("Error 7") == "Error 7\nDescribed by AI: A red box."
+    described = Call.objects.get(step="picture")
+    assert Run.objects.get(pk=described.run).ticket_id == described.subject
     kept_back = [file("password: Hunter2!x9"), file("", COMPLAINT), file("", confidential=True)]
     assert "Described" not in str(kept_back)
 

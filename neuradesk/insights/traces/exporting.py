@@ -80,6 +80,8 @@ def _send_some() -> None:
     # While any run is live, the ticket has words that were not yet checked for privacy.
     due = ExportedRun.objects.filter(due_at__lte=timezone.now(), run__ticket__live_run=None)
     rows = list(due.select_related("run__ticket__organisation").order_by("due_at", "pk")[:BATCH])
+    if not rows:
+        return
     runs = [row.run for row in rows]
     traces = traces_of(runs, Step.objects.filter(run__in=runs))
     ordinary = _ordinary(runs)  # Read last, so that nothing above is newer than this check.
@@ -95,8 +97,6 @@ def _send_some() -> None:
         ]
         sending.append((row, trace, calls[-1].pk if calls else row.last_call))
     was_taken = not batch or spans.send(batch)
-    if not rows:
-        return
     with transaction.atomic():
         ExportedRun.objects.filter(pk__in=barred).delete()
         for row, trace, last_call in sending:
