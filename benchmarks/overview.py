@@ -82,7 +82,7 @@ def main(data: Path, tickets: int, rounds: int) -> None:
     print(
         f"Medians of {rounds}. For all time, the net return takes {others[0]:.0f} ms, with no model calls to "
         f"add up, and a list of tickets {others[1]:.0f} ms.\n"
-        f"Building the facts from nothing, as after an upgrade, took {building:.0f} s.\n"
+        f"The very first page, which had to build the facts of every ticket, took {building:.0f} s.\n"
     )
 
 

@@ -85,9 +85,10 @@ def read(numbers: Collection[int]) -> list[Facts]:
     ids = [ticket.pk for ticket in tickets]
     moves = Event.objects.filter(subject__in=ids, kind__in=[RESOLVED, REOPENED, *STAFF_CAME]).order_by("pk")
     events = _by_ticket(moves.values_list("subject", "kind", "actor"))
-    timed = Clock.objects.filter(ticket__in=ids)
+    # The ids are ours already. Naming the organisation would let SQLite walk all its rows by another index.
+    timed = Clock.across_organisations().filter(ticket__in=ids)
     clocks = _by_ticket(timed.values_list("ticket", "target", "state", "stopped_at", "breached_at"))
-    proposed = Proposal.objects.filter(subject_id__in=ids, operation__in=OPERATIONS)
+    proposed = Proposal.across_organisations().filter(subject_id__in=ids, operation__in=OPERATIONS)
     proposals = _by_ticket(proposed.values_list("subject_id", "operation", "status", "simulated"))
     answers = Message.objects.filter(ticket__in=ids, author=None).exclude(citations=[])
     answered = set(answers.order_by().values_list("ticket", flat=True))
