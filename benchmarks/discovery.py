@@ -25,7 +25,7 @@ from neuradesk.discovery.mining.joining import join
 from neuradesk.discovery.mining.topics import gather
 from neuradesk.discovery.values import Assumptions, Parsed
 
-SMALLEST = 1000  # texts
+SMALLEST = 500  # texts
 FEW, SMALL = 2, 10  # big files; texts in a small one
 
 
@@ -59,11 +59,11 @@ def main(data: Path) -> None:
     texts = list(dict.fromkeys(row["text"] for row in intents))
     random.Random(0).shuffle(texts)
     cpu_seconds(texts[-200:], 200)  # loads the models
-    rows = []
-    for count in (SMALLEST, 4 * SMALLEST, 16 * SMALLEST):
-        times = [cpu_seconds(texts[:count], size) for size in (count // FEW, SMALL)]
-        rows.append([f"{count:,}", *(f"{each:.1f} s, {1000 * each / count:.1f} ms a text" for each in times)])
-    print_table(["Texts", f"In {FEW} files", f"In files of {SMALL}"], rows)
+    counts = (SMALLEST, 4 * SMALLEST, 16 * SMALLEST)
+    timed = (
+        [f"{n:,}", *(f"{cpu_seconds(texts[:n], size):.1f} s" for size in (n // FEW, SMALL))] for n in counts
+    )
+    print_table(["Texts", f"In {FEW} files", f"In files of {SMALL}"], timed)
     sets = {
         "it-tickets": read_rows(data / "it-tickets" / "tickets.jsonl"),
         "hr-requests": read_rows(data / "hr-requests" / "requests.jsonl"),

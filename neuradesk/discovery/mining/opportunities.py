@@ -1,5 +1,7 @@
 """A topic as an opportunity: each input of its return is taken from the best evidence there is."""
 
+from typing import Literal
+
 from neuradesk.discovery.figures import digest
 from neuradesk.discovery.mining import counting
 from neuradesk.discovery.mining.counting import Calendar, Measured
@@ -70,7 +72,7 @@ def _frequency_and_minutes(topic: Topic, calendar: Calendar, usual: float) -> tu
 
 
 def _input(name: InputName, measured: Measured) -> Input:
-    basis = "assumed" if measured.assumed else "cited"
+    basis: Literal["assumed", "cited"] = "assumed" if measured.assumed else "cited"
     return Input(name=name, value=round(measured.value, 2), basis=basis, **dict(measured.claim))
 
 

@@ -101,7 +101,8 @@ class _Anchors:
 
 
 def _described(topics: list[Topic], workflows: list[Workflow]) -> list[Topic]:
-    anchors, new = _Anchors(topics), {}
+    anchors = _Anchors(topics)
+    new: dict[str, Topic] = {}
     wholes = [" ".join([each.title, *(step.text for step in each.steps[:6])]) for each in workflows]
     vectors = zip(_embedded([each.title for each in workflows]), _embedded(wholes), strict=True)
     for workflow, (named, whole) in zip(workflows, vectors, strict=True):
@@ -127,7 +128,7 @@ def _spoken_of(topics: list[Topic], pains: list[Pain]) -> list[Topic]:
                 yield Cluster([at], vector, 1)
 
     named = {topic.title.casefold(): topic for topic in anchors.topics}
-    new = []
+    new: list[Topic] = []
     for cluster in grouping.group(loose(), titles.common_vectors()):
         own = [pains[at] for at in sorted(cluster.items)]
         title = own[0].title
