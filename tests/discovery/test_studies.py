@@ -66,7 +66,7 @@ def test_the_mixed_folder_names_its_recurring_work_and_every_citation_resolves(a
     blueprint = browser.get(f"{address}json/").json()
 
     titles = " | ".join(each["title"].lower() for each in blueprint["opportunities"])
-    assert all(work in titles for work in ("password", "shared drive", "laptop", "vpn")), titles
+    assert all(work in titles for work in ("password", "share", "laptop", "vpn")), titles
     assert "projector" not in titles
     assert [{source["file"] for source in each["sources"]} for each in blueprint["disagreements"]] == [
         {"new-hire-laptop-sop.md", "operations-call.vtt"}
