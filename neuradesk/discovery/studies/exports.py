@@ -31,7 +31,7 @@ def as_json(study: Study) -> dict[str, Any]:
     """Until it is ready, its lists are empty."""
     blueprint = Blueprint() if study.blueprint is None else saved.blueprint_of(study)
     files = [{"name": each.name, "state": each.state, "problems": each.problems} for each in parts_of(study)]
-    return summary(study) | {"formula": returns.FORMULA, "files": files} | _dumped(blueprint)
+    return {**summary(study), "formula": returns.FORMULA, "files": files, **_dumped(blueprint)}
 
 
 def _dumped(value: Any) -> Any:

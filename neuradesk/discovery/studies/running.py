@@ -4,6 +4,7 @@ import threading
 from contextlib import nullcontext
 from dataclasses import asdict
 from typing import Any
+from uuid import UUID
 
 from django.core.files.storage import default_storage
 from django.db import transaction
@@ -40,7 +41,7 @@ def advance(study: Study) -> None:
         events.record("study.read", study=str(study.pk), edition=study.edition)
 
 
-def lock(pk: object) -> Study | None:
+def lock(pk: UUID) -> Study | None:
     return Study.objects.select_for_update(no_key=True).defer("blueprint").filter(pk=pk).first()
 
 
@@ -89,7 +90,7 @@ def conclude(event: Event) -> None:
             events.record("study.finished", study=str(study.pk))
 
 
-def start_over(pk: object) -> None:
+def start_over(pk: UUID) -> None:
     """Wipe all that came of a study's tickets, and read them again. Its files' findings stay."""
     if (study := lock(pk)) is None:
         return

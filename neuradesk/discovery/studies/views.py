@@ -49,7 +49,8 @@ class StartForm(forms.Form):
     no_llm = forms.BooleanField(label=_("Send nothing to the language model"), required=False)
 
     def __init__(self, *args: Any) -> None:
-        super().__init__(*args, label_suffix="")
+        super().__init__(*args)
+        self.label_suffix = ""
         limits = {"files": settings.DATA_UPLOAD_MAX_NUMBER_FILES, "megabytes": MAX_MEGABYTES}
         self.fields["files"].widget = FilesInput({f"data-{name}": most for name, most in limits.items()})
         limit = _("Up to %(files)d files and %(megabytes)d MB at once. For more files, send a zip.")
