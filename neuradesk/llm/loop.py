@@ -67,7 +67,9 @@ def run(
     **inputs: Any,
 ) -> Run:
     """At most one more turn than tool calls. Raises `NoAnswer`."""
-    answering = signature.append("results", dspy.InputField(desc="What tools have given."), list[dict])
+    answering = signature.append(
+        "results", dspy.InputField(desc="What tools have given."), list[dict[str, Any]]
+    )
     asking = _with_tools(answering, tools)
     done = Run()
 
