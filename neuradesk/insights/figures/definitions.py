@@ -79,7 +79,8 @@ def _has_bit(name: str, bit: int, rows: Rows) -> Mask:
 
 def _aged(least: int, most: int, rows: Rows) -> Mask:
     days = (rows.end - 1 - rows["created"]) // DAY
-    return (days >= least) & (days < most)
+    within: Mask = (days >= least) & (days < most)
+    return within
 
 
 def _each(name: str, choices: Any, prefix: str) -> dict[str, Definition]:

@@ -48,7 +48,7 @@ def size_in(part: float, whole: float) -> str:
 def dollars(amount: Decimal | float | None) -> str:
     if amount is None:
         return UNKNOWN
-    places = Decimal("0.0001" if 0 < abs(amount) < 0.01 else "0.01")
+    places = Decimal("0.0001" if 0 < abs(float(amount)) < 0.01 else "0.01")
     sign = "\N{MINUS SIGN}" if amount < 0 else ""
     return f"{sign}${abs(Decimal(amount)).quantize(places, ROUND_HALF_UP):,}"
 
