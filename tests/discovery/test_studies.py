@@ -207,7 +207,7 @@ def test_an_edit_ranks_again_and_can_be_undone(acme):
 
 
 def test_an_opportunity_fills_in_the_form_that_takes_it_on(acme):
-    questions = b"".join(b"How do I connect to the VPN from hotel %d?\n" % n for n in range(6))
+    questions = b"".join(b"How do I connect to the guest Wi-Fi on floor %d?\n" % n for n in range(6))
     blueprint, browser = study(acme, {"asks.csv": ASKS + questions}), acme.browser("admin")
     by_way = {each["handling"]["way"]: each for each in blueprint["opportunities"]}
     pages = {
