@@ -70,17 +70,18 @@ def _unequal(name: str, value: int, rows: Rows) -> Mask:
 
 
 def _ended_as(outcomes: tuple[Outcome, ...], rows: Rows) -> Mask:
-    return np.logical_or.reduce([rows["outcome"] == OUTCOMES.index(each) for each in outcomes])  # type: ignore[no-any-return]
+    ended: Mask = np.logical_or.reduce([rows["outcome"] == OUTCOMES.index(each) for each in outcomes])
+    return ended
 
 
 def _has_bit(name: str, bit: int, rows: Rows) -> Mask:
-    return np.not_equal(rows[name] & (1 << bit), 0)
+    has_it: Mask = rows[name] & (1 << bit) != 0
+    return has_it
 
 
 def _aged(least: int, most: int, rows: Rows) -> Mask:
     days = (rows.end - 1 - rows["created"]) // DAY
-    within: Mask = (days >= least) & (days < most)
-    return within
+    return (days >= least) & (days < most)
 
 
 def _each(name: str, choices: Any, prefix: str) -> dict[str, Definition]:
