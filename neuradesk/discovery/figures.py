@@ -37,12 +37,13 @@ def day_in(cell: str, day_first: bool = False) -> date | None:
     try:
         if re.match(r"\d{4}-\d\d-\d\d", cell):
             return date.fromisoformat(cell[:10])
-        return parser.parse(
+        moment: datetime = parser.parse(
             cell.partition(" (")[0],
             default=EPOCH,
             dayfirst=day_first and not cell[:4].isdigit(),
             ignoretz=True,
-        ).date()
+        )
+        return moment.date()
     except (ValueError, OverflowError):
         return None
 
@@ -87,7 +88,8 @@ def days_waited(passage: Passage, column: str, since: str = "") -> float | None:
 
 def _measured(how: str, rows: Rows, passages: list[Passage]) -> Iterable[float | None]:
     if how == "days_spanned":
-        return (day and day.toordinal() for day in days_in([_cell(each, rows.column) for each in passages]))
+        days = days_in([_cell(each, rows.column) for each in passages])
+        return (day.toordinal() if day else None for day in days)
     if how == "median_days":
         return (days_waited(each, rows.column, rows.since) for each in passages)
     return (minutes_in(_cell(each, rows.column), rows.column) for each in passages)

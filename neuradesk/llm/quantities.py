@@ -82,7 +82,7 @@ def _value(spelt: re.Match[str]) -> str:
         if word not in _SCALES:
             group += _SMALL[word] if word in _SMALL else Decimal(word)
         elif _SCALES[word] < 1000:
-            group = (group or 1) * _SCALES[word]
+            group = (group or Decimal(1)) * _SCALES[word]
         else:
             total, group = total + (group or 1) * _SCALES[word], Decimal(0)
     return f"{(total + group).normalize():f}"

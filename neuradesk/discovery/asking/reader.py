@@ -111,15 +111,27 @@ def _claims(reply: Any, referee: Referee, is_export: bool) -> Iterator[Claim]:
     for process in reply.workflows:
         steps = [Claim(text=step.text, sources=referee.sources(step.citations)) for step in process.steps]
         cited = [source for step in steps for source in step.sources]
-        named = {name: referee.held(getattr(process, name), cited) for name in ("actors", "systems")}
-        yield Workflow(title=process.title, text=process.title, sources=cited[:1], steps=steps, **named)
+        yield Workflow(
+            title=process.title,
+            text=process.title,
+            sources=cited[:1],
+            steps=steps,
+            actors=referee.held(process.actors, cited),
+            systems=referee.held(process.systems, cited),
+        )
     for pain in reply.pains:
         # Code reads its amounts, and tells from the quote alone which work they are about. In an export,
         # one requester's "every day" says nothing of how often the desk is asked.
         (source,) = referee.sources([pain])
-        said = {"text": source.quote, "about": source.quote, "sources": [source]}
         stated = [] if is_export else list(stated_in(source.quote))
-        yield Pain(kind=pain.kind, title=phrase_in(source.quote), quantities=stated, **said)
+        yield Pain(
+            kind=pain.kind,
+            title=phrase_in(source.quote),
+            text=source.quote,
+            about=source.quote,
+            sources=[source],
+            quantities=stated,
+        )
     for lead in reply.leads:
         cited = referee.sources(lead.citations)
         yield Lead(company="".join(referee.held([lead.company], cited)), text=lead.text, sources=cited)

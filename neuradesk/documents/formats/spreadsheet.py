@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from neuradesk.documents.building import Builder
-from neuradesk.documents.locators import Cells, Place, Row
+from neuradesk.documents.locators import Cells, Row
 from neuradesk.documents.plain import one_line
 from neuradesk.documents.tables import Record, Table, markdown_row, markdown_table, read_tables
 from neuradesk.documents.types import Document
 
 
-def place_of(table: Table, record: Record) -> Place:
+def place_of(table: Table, record: Record) -> Row | Cells:
     if not table.sheet:
         return Row(number=record.number)
     from openpyxl.utils import get_column_letter

@@ -40,7 +40,7 @@ class Usage:
             unpriced=sum(call.cost is None for call in calls),
             tokens_in=sum(call.tokens_in or 0 for call in calls),
             tokens_out=sum(call.tokens_out or 0 for call in calls),
-            cost=sum((call.cost or 0 for call in calls), Decimal(0)),
+            cost=sum((call.cost for call in calls if call.cost), Decimal(0)),
         )
 
     @property
