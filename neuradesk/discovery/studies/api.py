@@ -101,7 +101,7 @@ class BlueprintsView(_ForAdmins):
         page, rows = Page(request), Study.visible_to(request.member).defer("blueprint")
         return page.answer([exports.summary(study) for study in page.of(rows, ["-created_at", "pk"])])
 
-    @extend_schema(request=NewBlueprint, responses={202: Blueprint})
+    @extend_schema(request={"multipart/form-data": NewBlueprint}, responses={202: Blueprint})
     def post(self, request: ApiRequest) -> Response:
         """Start a blueprint of files, of the desk's tickets in a period, or of both.
 
