@@ -55,7 +55,7 @@ class BlueprintSummary(Shape):
     status = serializers.CharField(help_text="`running`, `ready` or `failed`.")
     error = serializers.CharField()
     has_samples = serializers.BooleanField(help_text="Some of what it read is fictional.")
-    tickets = serializers.JSONField(allow_null=True, help_text="`{from, to}`, if it reads the desk's own.")
+    tickets = serializers.DictField(allow_null=True, help_text="`{from, to}`, if it reads the desk's own.")
     created_at = serializers.DateTimeField()
     finished_at = serializers.DateTimeField(allow_null=True)
 
