@@ -8,6 +8,7 @@ from pathlib import Path
 
 from django.conf import settings
 from django.core.management import CommandError, call_command
+from django.core.management.sql import emit_post_migrate_signal
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
@@ -29,6 +30,8 @@ def prepare(report: Callable[[str], None]) -> None:
             if not is_set_up():
                 tables.create(connection)
             call_command("migrate", verbosity=0, skip_checks=True)
+        else:  # The triggers: a kill may have come before them, and a release may change them alone.
+            emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)
         Installation.objects.get_or_create(pk=1, defaults={"key_check": key_check()})
         check_keys()
 

@@ -4,8 +4,12 @@ from django.db import connection, connections
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
+from neuradesk.audit import triggers
 from neuradesk.core import tables
+from neuradesk.insights.figures import schema as figures
+from neuradesk.runtime import database as starting
 from tests import servers
+from tickets.search import schema as search
 
 
 def shape(database, table):
@@ -44,3 +48,11 @@ def test_no_migration_of_ours_does_what_the_shortcut_would_skip():
     steps = [step for each in ours for step in each.operations]
     assert steps
     assert [step for step in steps if type(step).__name__.startswith("Run") and not step.elidable] == []
+
+
+def test_the_next_start_adds_the_triggers_that_a_kill_left_out(transactional_db):
+    for part in (triggers, search, figures):
+        part.remove()
+    starting.prepare(print)
+    assert triggers.are_installed()
+    assert {"search_entry", "figures_mark"} <= set(connection.introspection.table_names())
