@@ -26,11 +26,11 @@ class Count:
         found = []
         for number, ticket in self.tickets.items():
             words, day = self.words[number], ticket.created_at.astimezone(ZONE).date()
-            if key == "backlog" or key.startswith("age:"):
-                age = timedelta(seconds=end.timestamp() - ticket.created_at.timestamp()).days
+            if "backlog" in wanted or key.startswith("age:"):
+                age = (min(end, datetime.now(ZONE)) - ticket.created_at).days
                 band = "day" if age < 1 else "week" if age < 7 else "month" if age < 30 else "older"
                 is_open = day <= last and not (ticket.resolved_at and ticket.resolved_at < end)
-                found += [number] * (is_open and key in ("backlog", f"age:{band}"))
+                found += [number] * (is_open and wanted <= words | {"backlog", f"age:{band}"})
             elif first <= day <= last and wanted <= words:
                 found.append(number)
         return sorted(found, reverse=True)

@@ -1,6 +1,6 @@
 """Periods, assumptions, and the facts keeping step with the tickets."""
 
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 from unittest.mock import patch
 
@@ -106,6 +106,19 @@ def test_a_case_moves_nothing_on_the_pages_of_an_admin_outside_its_team(admin, b
     Call.objects.create(subject=case.pk, own_key=False, cost=1, charged=1)
     assert everything() == before
     assert "2021-01-01" not in browser.get(OVERVIEW, {"days": "all"}).text
+
+
+def test_the_backlog_is_no_older_for_a_period_that_has_yet_to_end(admin):
+    now = datetime.now(UTC)
+    for number, hours in enumerate([-1, 23, 25, 7 * 24 - 1], 1):
+        write(admin, [number], created_at=now - timedelta(hours=hours))
+    ages = summary(admin, Period(date(2020, 1, 1), date(2199, 1, 1))).backlog_ages
+    assert [age.count for age in ages] == [2, 2, 0, 0]
+
+
+def test_a_backlog_of_older_sample_tickets_is_marked(admin, browser):
+    write(admin, [1], is_sample=True, created_at=datetime(2021, 1, 1, tzinfo=UTC))
+    assert 'backlog,sample&amp;days=30">1</a> made up' in browser.get(OVERVIEW).text
 
 
 def test_a_day_is_the_organisations_own(admin, organisation):

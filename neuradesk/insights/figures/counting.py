@@ -6,6 +6,7 @@ from operator import and_
 import numpy as np
 from django.db.models import QuerySet
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from neuradesk.core.errors import Forbidden, Invalid
@@ -32,6 +33,7 @@ class Counter:
         self.viewer, self.period, self._address = viewer, period, reverse("overview-tickets")
         self._table = blocks.current()
         self._end, self._query = minute(period.end), period.query
+        self._as_of = min(self._end - 1, minute(timezone.now()))
         self._known = self._worked() & (self._fact("created") < self._end)
 
     @cached_property
@@ -97,7 +99,7 @@ class Counter:
         return self._table[Facts._fields.index(name), :]
 
     def _rows(self, mask: Mask) -> Rows:
-        return Rows(self._table, np.flatnonzero(self._known & mask), self._end)
+        return Rows(self._table, np.flatnonzero(self._known & mask), self._as_of)
 
 
 def labels(key: str) -> list[str]:

@@ -40,9 +40,9 @@ TOOL_COLUMNS = {
 class Rows:
     """Some of a table's tickets. `rows["rating"]` is that fact for each of them."""
 
-    def __init__(self, table: Table, places: NDArray[np.intp], end: int) -> None:
+    def __init__(self, table: Table, places: NDArray[np.intp], as_of: int) -> None:
         self.table, self.places = table, places
-        self.end = end  # Of the period, in minutes.
+        self.as_of = as_of  # The period's last minute, or the present one if that is earlier.
         self._taken: dict[str, Table] = {}
 
     def __getitem__(self, name: str) -> Table:
@@ -51,7 +51,7 @@ class Rows:
         return self._taken[name]
 
     def where(self, mask: Mask) -> "Rows":
-        return Rows(self.table, self.places.compress(mask), self.end)
+        return Rows(self.table, self.places.compress(mask), self.as_of)
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def _has_bit(name: str, bit: int, rows: Rows) -> Mask:
 
 
 def _aged(least: int, most: int, rows: Rows) -> Mask:
-    days = (rows.end - 1 - rows["created"]) // DAY
+    days = np.maximum(rows.as_of - rows["created"], 0) // DAY
     return (days >= least) & (days < most)
 
 

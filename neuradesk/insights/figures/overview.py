@@ -41,6 +41,7 @@ def summary(viewer: Member, period: Period) -> Summary:
         staff_first_reply=timing(counter, "people,replied", "first_reply"),
         staff_resolution=timing(counter, "people,resolved", "resolution"),
         backlog=figure("backlog"),
+        backlog_sample=figure("backlog,sample"),
         backlog_ages=[figure(f"age:{age}") for age in AGES],
         sla={target.value: _attainment(counter, target) for target in Target},
         ratings=_ratings(counter),

@@ -83,6 +83,7 @@ class Summary:
     staff_first_reply: Timing
     staff_resolution: Timing
     backlog: Figure  # Open at the period's end.
+    backlog_sample: Figure
     backlog_ages: list[Figure]
     sla: dict[str, Attainment]  # By `sla.models.Target`.
     ratings: Ratings

@@ -79,9 +79,7 @@ def write(mail: Mail) -> Letter | None:
 
 def _caveats(report: WeeklyReport) -> list[str]:
     if made_up := report.sample.count:
-        return [
-            _("Sample data: %d of these tickets are made up, so these figures are no real results.") % made_up
-        ]
+        return [_("Sample data: %d of these tickets are made up, so these are not real results.") % made_up]
     return [_("Sample data: the earlier weeks hold made-up tickets.")] if report.earlier_sample else []
 
 
