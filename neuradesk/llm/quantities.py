@@ -14,7 +14,7 @@ NUMBER_WORDS = frozenset({*_SMALL, *_SCALES} - {"k"})
 
 _BELOW_100 = rf"(?:(?:{_TENS.replace(' ', '|')})[ -](?:{'|'.join(_ONES.split()[1:10])})|{'|'.join(_SMALL)})\b"
 _SCALE = r"(?:dozen|hundred|thousand|million|billion)\b"
-_SPELT = re.compile(
+SPELT = re.compile(
     rf"\b(?:(?<!\d[.,:/])\d{{1,9}}(?:\.\d{{1,9}})?(?:k\b| {_SCALE})"
     rf"|(?:{_BELOW_100}[ -])?{_SCALE}(?:[ -](?:and )?{_BELOW_100}|[ -]{_SCALE}){{0,6}}|{_BELOW_100})"
 )
@@ -65,7 +65,7 @@ def _in_digits(text: str) -> str:
         text,
     )
     # "One" is mostly a pronoun, so alone it counts only before a unit.
-    text = re.sub(rf"\bone\b(?=(?: working)? (?:{_UNITS})|%)", "1", _SPELT.sub(_value, text))
+    text = re.sub(rf"\bone\b(?=(?: working)? (?:{_UNITS})|%)", "1", SPELT.sub(_value, text))
     text = re.sub(rf"(?<=\d) ?({'|'.join(_SHORT)})s?\b", lambda short: f" {_SHORT[short[1]]}", text)
     text = re.sub(
         rf"(?<![\d.])([\d.]+) ({'|'.join(_CURRENCIES)})s?\b", lambda sum: _CURRENCIES[sum[2]] + sum[1], text
@@ -75,14 +75,17 @@ def _in_digits(text: str) -> str:
 
 
 def _value(spelt: re.Match[str]) -> str:
-    if spelt[0] == "one":
-        return "one"
+    return "one" if spelt[0] == "one" else f"{amount_of(spelt[0]).normalize():f}"
+
+
+def amount_of(number: str) -> Decimal:
+    """Of plain digits, or of what `SPELT` matches."""
     total = group = Decimal(0)
-    for word in re.findall(r"[\d.]+|[a-z]+", spelt[0].replace(" and ", " ")):
+    for word in re.findall(r"[\d.]+|[a-z]+", number.replace(" and ", " ")):
         if word not in _SCALES:
             group += _SMALL[word] if word in _SMALL else Decimal(word)
         elif _SCALES[word] < 1000:
             group = (group or Decimal(1)) * _SCALES[word]
         else:
             total, group = total + (group or 1) * _SCALES[word], Decimal(0)
-    return f"{(total + group).normalize():f}"
+    return total + group

@@ -13,6 +13,7 @@ from neuradesk.discovery.mining.analysis import analyse
 from neuradesk.discovery.mining.joining import join
 from neuradesk.discovery.mining.quantities import stated_in
 from neuradesk.discovery.returns import override
+from neuradesk.discovery.studies.wording import worth
 from neuradesk.discovery.values import Assumptions, Blueprint, Findings, Parsed
 from tests.discovery.company_files import FILES, NO_SIGNAL, mail, tickets, transcript
 
@@ -126,6 +127,10 @@ def test_an_edit_ranks_again(company):
     assert edited.opportunities[0].returns.formula.startswith("5000 ")
 
 
+def test_a_quick_return_does_not_take_zero_months(company):
+    assert "within a month" in worth(override(company, {company.fastest_win: {"frequency": 5000}}).win)
+
+
 @pytest.mark.parametrize("edit", [{"share": 1.5}, {"minutes": -1}, {"rate": float("nan")}, {"luck": 1}])
 def test_an_impossible_edit_is_refused(company, edit):
     with pytest.raises(ValueError, match=r"must be between|inputs are"):
@@ -203,6 +208,10 @@ def test_a_step_that_is_spoken_is_a_workflow():
         ("I spend two days every month on it.", [("frequency", 1), ("minutes", 960)]),
         ("People wait a couple of weeks.", [("wait", 14)]),
         ("Replies are sent within 12 hours.", [("wait", 0.5)]),
+        ("We get two hundred and fifty orders a month.", [("frequency", 250)]),
+        ("We get 1.5k orders a month.", [("frequency", 1500)]),
+        ("A couple of hundred orders a month.", [("frequency", 200)]),
+        ("Two dozen orders a month.", [("frequency", 24)]),
         ("The licence is $40 a month.", []),
         ("She works 20 hours a week.", []),
         ("That took place two weeks ago.", []),
@@ -210,6 +219,77 @@ def test_a_step_that_is_spoken_is_a_workflow():
 )
 def test_stated_quantities(sentence, expected):
     assert [(each.measure, each.value) for each in stated_in(sentence)] == expected
+
+
+def test_a_lead_that_states_a_volume_is_kept():
+    said = "We would like a quote for 12 shipments a month. Our budget is fixed."
+    assert len(study({"lead.eml": mail("Deliveries", said)}).leads) == 1
+
+
+@pytest.mark.parametrize("header", ["Date,Caller,Topic,Mins", "Date,Who,Topic,Time spent (min)"])
+def test_a_log_of_calls_need_not_ask_for_anything(header):
+    rows = [f"2026-03-{day},Sam,Moved a table booking,6" for day in (10, 15, 20)]
+    assert inputs(named(study({"log.csv": "\n".join([header, *rows])}), "booking"))["minutes"] == (6, "cited")
+
+
+def test_a_chore_is_not_lost_among_requests_that_share_a_word():
+    rows = [f"{n},Please reschedule my appointment" for n in range(3)]
+    notes = "Jo spends an hour every day phoning patients to confirm upcoming appointments."
+    blueprint = study({"a.csv": "\n".join(["Ticket,Subject", *rows]), "notes.txt": notes})
+    chore, requests = blueprint.opportunities
+    assert (inputs(chore)["minutes"], requests.text[:10]) == ((60, "cited"), "3 requests")
+
+
+def test_requests_are_named_for_what_they_ask_and_not_for_why():
+    rows = [
+        f"{n},A visitor is coming on {day}. What is the guest Wi-Fi password?"
+        for n, day in enumerate(["Monday", "Tuesday", "Friday"])
+    ]
+    assert named(study({"a.csv": "\n".join(["Ticket,Subject", *rows])}), "wi-fi").handling.way == "article"
+
+
+def test_an_aside_is_not_the_work_that_came_before():
+    said = [
+        "Kim: The supplier invoices go to the finance team.",
+        "Lee: I feed the cat twice a day, takes 10 minutes.",
+    ]
+    assert study({"call.vtt": transcript(*said)}).opportunities == []
+
+
+def test_one_line_of_work_by_hand_is_enough():
+    (found,) = study(
+        {"a.txt": "Jo copies the meter readings into a spreadsheet every Monday, 2 hours."}
+    ).opportunities
+    assert inputs(found)["minutes"] == (120, "cited")
+
+
+def test_a_time_apiece_is_heard_in_any_trade():
+    (parsed,) = reading.read(
+        "a.txt", b"Staff team notes\n\nRegrinding a blade takes him 20 minutes each time."
+    )
+    assert [each.value for pain in analyse(parsed).pains for each in pain.quantities] == [20]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The portal aims to reduce delays and waste for staff.",
+        "While we wait, the manager drafts the contract.",
+    ],
+)
+def test_an_aim_or_a_next_step_is_no_bottleneck(sentence):
+    assert study({"policy.txt": sentence}).bottlenecks == []
+
+
+@pytest.mark.parametrize(
+    ("asked", "is_personal"),
+    [("Invoice has the wrong surcharge", False), ("My manager keeps bullying me", True)],
+)
+def test_only_cases_about_people_are_personal(asked, is_personal):
+    (found,) = study(
+        {"a.csv": "\n".join(["Ticket,Subject", *(f"{n},{asked}" for n in range(3))])}
+    ).opportunities
+    assert (inputs(found)["share"][0] == 0) is is_personal
 
 
 def test_a_bad_line_is_named_and_the_rest_is_read():

@@ -8,7 +8,7 @@ from typing import TypeVar
 from neuradesk.discovery.figures import digest
 from neuradesk.discovery.mining import requests, statements, workflows
 from neuradesk.discovery.mining.columns import find_columns, holds_requests
-from neuradesk.discovery.mining.cues import work_terms
+from neuradesk.discovery.mining.cues import MANUAL, work_terms
 from neuradesk.discovery.mining.gists import is_slight
 from neuradesk.discovery.values import Claim, Columns, Findings, Pain, Parsed, Source, Workflow
 from neuradesk.llm import grounding
@@ -71,7 +71,7 @@ def _requests(parsed: Parsed) -> tuple[Columns, list[requests.Request]]:
 def _is_about_work(parsed: Parsed, said: list[statements.Sentence]) -> bool:
     text = " ".join([parsed.title, *(each.text for each in said)])
     found = work_terms(text)
-    return len(found) >= max(2, ABOUT_WORK * len(text.split()))
+    return len(found) + bool(MANUAL.search(text)) >= max(2, ABOUT_WORK * len(text.split()))
 
 
 def _fitted(claim: Kind, raw: str) -> Kind:

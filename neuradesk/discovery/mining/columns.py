@@ -22,6 +22,7 @@ NOT_TEXT = any_of(
 KIND = any_of(r"category|subcategory|(?:issue|request) type")
 OF_TICKETS = any_of(
     r"tickets?|requester|reporter|assignee|assigned|priority|incident|issue|complaint|request"
+    r"|case (?:no|number|id)|call(?:er|ed)|[ei]nquiry"
 )
 ID = re.compile(r"(?:(?:ticket|issue|case|request|incident) )?(?:id|key|number|no|ref|reference)|ticket")
 OPENED = any_of(r"created?|opened|open|submitted|received|reported|raised|logged")
@@ -96,7 +97,7 @@ def holds_requests(passages: Sequence[Passage], columns: Columns) -> bool:
     names = words_of(" ".join(cells))
     if not columns.text or "speaker" in names:
         return False
-    if OF_TICKETS.search(names):
+    if OF_TICKETS.search(names) or (columns.opened and WORKED.search(words_of(columns.minutes))):
         return True
     if median(map(len, cells[columns.text[0]])) > ARTICLE and not (columns.opened or "subject" in names):
         return False

@@ -12,7 +12,7 @@ def any_of(pattern: str) -> re.Pattern[str]:
 
 ASKS = any_of(
     r"please|pls|kindly|(?:can|could|would) (?:you|i|we|someone|somebody)|(?:i|we)(?: would|.d) like"
-    r"|(?:i|we) (?:need|want|request)|needs?|request\w*|how (?:do|can|to|much|many)|help|forgot\w*"
+    r"|(?:i|we) (?:need|want|request)|needs?|asking for|request\w*|how (?:do|can|to|much|many)|help|forgot\w*"
     r"|can.?t|cannot|unable|won.t|(?:is|does|did|not)(?:n.t| not)? work\w*|locked out|bitte|favor|merci de"
 )
 CHORES = any_of(
@@ -28,7 +28,8 @@ MANUAL = any_of(
     r"|(?:cop(?:y|ies|ying)(?! of)|typ(?:e|es|ing)|key(?:s|ing)?) (?:[\w-]+ ){1,7}into"
 )
 WAITS = any_of(
-    r"(?<!any )(?<!of )wait(?:s|ed|ing)?|(?:is|are|gets?|got|been) stuck|delay(?:s|ed)?|backlog"
+    r"(?<!any )(?<!of )(?<!as we )(?<!while we )wait(?:s|ed|ing)?"
+    r"|(?:is|are|gets?|got|been) stuck|delay(?:s|ed)?|backlog"
     r"|bottlenecks?|chas(?:e|es|ing)|held up|overdue"
     r"|(?:sits?|sitting|sat) (?:in(?! on)|with|on|there|for)|pil(?:es?|ing) up"
     r"|takes? (?:forever|ages|too long)"
@@ -41,7 +42,11 @@ COMPLAINS = any_of(
     r"|keeps? (?:on )?(?:ask|break|fail|crash|dropp|gett|com|los|forgett|jamm)\w*|same questions?|drowning"
     r"|(?:biggest|main|real) (?:problem|issue)|slow|eats? up|killing"
 )
-DENIES = re.compile(r"\b(?:no longer|used to|no more|(?:no|not|never|without|\w+n.t)(?: \w+){0,3} $)", re.I)
+DENIES = re.compile(
+    r"\b(?:no longer|used to|no more"
+    r"|(?:no|not|never|without|\w+n.t|(?:eliminate|avoid|prevent|reduce)s?)(?: \w+){0,3} $)",
+    re.IGNORECASE,
+)
 MACHINE = re.compile(
     r"\b(?:auto(?:mated|matically|matic)?[ -](?:generated|created|ticket|message|alert|notification)"
     r"|do[ -]?not[ -]?reply|no-?reply@|nagios|zabbix|icinga|check_?mk|prtg|alertmanager|datadog|pagerduty"

@@ -7,7 +7,7 @@ from agents.intake.classifier import classify
 from agents.intake.directory import NOBODY
 from agents.intake.values import Kind
 from neuradesk.discovery.mining.gists import gists
-from neuradesk.discovery.mining.titles import common_work
+from neuradesk.discovery.mining.titles import common_vectors, common_work
 from neuradesk.discovery.mining.topics import Topic
 from neuradesk.discovery.values import Handling
 from neuradesk.documents.plain import one_line
@@ -94,8 +94,16 @@ def kind_of(topic: Topic) -> Kind:
     texts = list(filter(None, gists([each.quote for each in topic.examples[:VOTERS]])))
     votes = Counter(classify(NOBODY.read(text), text).kind for text in texts)
     kind = next((kind for kind, count in votes.items() if count > len(texts) / 2), Kind.UNCLEAR)
+    if kind is Kind.HR_CASE and not _is_about_people(topic):
+        kind = Kind.UNCLEAR
     asks = sum("?" in each.quote for each in topic.examples) > len(topic.examples) / 2
     return Kind.IT_QUESTION if kind is Kind.UNCLEAR and asks else kind
+
+
+def _is_about_people(topic: Topic) -> bool:
+    """Intake knows only employees' requests, and takes a customer's wrong bill for a dispute over pay."""
+    nearest = list(common_work().values())[int((common_vectors() @ topic.centre).argmax())]
+    return nearest in (Kind.HR_CASE, Kind.HR_QUESTION, Kind.TAKE_LEAVE)
 
 
 def handling_of(topic: Topic, kind: Kind) -> tuple[Handling, Approach]:

@@ -57,10 +57,13 @@ def _without_repeats(findings: list[Findings], notes: list[str]) -> list[Finding
     """A file, a request or a sentence that is met again counts once."""
     originals: dict[str, str] = {}
     requests: set[str] = set()
-    said: set[str] = set()
+    said: set[tuple[type[Claim], str]] = set()
 
     def new(claims: list[Kind]) -> list[Kind]:
-        keyed = {digest(" ".join([each.text, *(s.quote for s in each.sources)])): each for each in claims}
+        keyed = {  # One sentence may be both a pain and a lead.
+            (type(each), digest(" ".join([each.text, *(s.quote for s in each.sources)]))): each
+            for each in claims
+        }
         fresh = [claim for key, claim in keyed.items() if key not in said]
         said.update(keyed)
         return fresh

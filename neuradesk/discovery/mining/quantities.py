@@ -5,23 +5,18 @@ from collections.abc import Iterator
 
 from neuradesk.discovery.mining.cues import COMPLAINS, MANUAL, WAITS, any_of
 from neuradesk.discovery.values import Quantity
+from neuradesk.llm.quantities import NUMBER_WORDS, SPELT, amount_of
 
-_ONES = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-NUMBERS: dict[str, float] = {
-    **{word: value for value, word in enumerate(f"{_ONES} seventeen eighteen nineteen".split(), 1)},
-    **{word: value * 10 for value, word in enumerate(_TENS.split(), 2)},
-    **{"once": 1, "twice": 2, "couple": 2},
-}
-TIMES = {"hundred": 100, "thousand": 1000, "dozen": 12}
+LOOSELY = {"once": "1", "twice": "2", "couple": "2"}
+NUMBERS = NUMBER_WORDS | set(LOOSELY)
 A_MONTH = {"day": 21, "week": 52 / 12, "fortnight": 26 / 12, "month": 1, "quarter": 1 / 3, "year": 1 / 12}
 ADVERBS = {"daily": "day", "weekly": "week", "monthly": "month", "quarterly": "quarter", "annually": "year"}
 MINUTES = {"min": 1, "minute": 1, "hr": 60, "hour": 60}
 DAYS = {"day": 1, "week": 7, "month": 30}
 WORKING_DAY = 8 * 60
 
-_WORD = "|".join(sorted([*NUMBERS, *TIMES], key=len, reverse=True))
-_ONE = rf"(?:\d{{1,3}}(?:,\d{{3}})+|\d{{1,6}}(?:\.\d+)?|(?:a )?(?:{_WORD})(?:[ -](?:{_WORD})){{0,3}}(?: of)?)"
+_LOOSE = rf"(?:{'|'.join(LOOSELY)})(?:(?: of)? {SPELT.pattern})?"
+_ONE = rf"(?:(?:a )?(?:{SPELT.pattern}|{_LOOSE})(?: of)?|\d{{1,3}}(?:,\d{{3}})+|\d{{1,6}}(?:\.\d+)?)"
 _NUMBER = rf"(?<![\w$€£.,:/#-])(?P<low>{_ONE})(?:(?: ?[-\u2013] ?| to | or ){_ONE})?"
 _UNIT = r"(?:min(?:ute)?|hr|hour|day|week|month)s?\b"
 _PERIOD = "|".join(A_MONTH)
@@ -54,12 +49,8 @@ APIECE = re.compile(
 
 def _number(words: str) -> float:
     """Of a range the lower end is taken, so that no return is overstated."""
-    if words[0].isdigit():
-        return float(words.replace(",", ""))
-    total = 0.0
-    for word in re.split(r"[ -]", words.lower()):
-        total = (total or 1) * TIMES[word] if word in TIMES else total + NUMBERS.get(word, 0)
-    return total
+    said = words.lower().replace(",", "").split()
+    return float(amount_of(" ".join(LOOSELY.get(word, word) for word in said if word not in ("a", "of"))))
 
 
 def _a_month(found: re.Match[str]) -> float:

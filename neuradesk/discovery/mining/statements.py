@@ -21,6 +21,8 @@ INSTRUCTS = re.compile(
 )
 HEADER = re.compile(r">|(?:Subject|From|To|Cc|Date|Sent|Attachments): ")
 REFERS_BACK = re.compile(r"(?:\w+,? ){0,2}?(?:(?-i:[Ii]t)|that|this|they|those|these|each|which)\b", re.I)
+OBJECT = re.compile(r"^(?:\w+,? )?(?:I|[Ww]e) (?:\w+ ){1,2}(?:the|my|our) (\w+)")
+EACH_TIME = any_of(r"(?:each|every) time|apiece")
 _WHO = (
     r"(?:the )?(?P<{}>\b(?!(?:And|But|So|Now|Well|The|Currently) )[A-Z][\w&]*(?: [A-Z]\w+)?|(?i:"
     + cues.ROLES.pattern
@@ -142,6 +144,8 @@ def _in_context(found: list[Sentence]) -> Iterator[tuple[Sentence, str, str]]:
             topic = first
         new = terms - set(subject_terms(topic))
         moves_on = len(new) > 3 or (len(new) > 1 and work_terms(own)) or (new and text.endswith("?"))
+        if (acted_on := OBJECT.match(text)) and terms == new and len(new) > 1:  # "I water the plants daily."
+            moves_on = moves_on or subject_terms(acted_on[1])
         if (moves_on and not (refers and topic and len(work_terms(own)) < 2)) or not topic:
             topic, age = text, 0
             first = first or (text if work_terms(own) else "")
@@ -152,7 +156,9 @@ def _in_context(found: list[Sentence]) -> Iterator[tuple[Sentence, str, str]]:
 def pains(found: list[Sentence]) -> Iterator[Pain]:
     for sentence, topic, about in _in_context(found):
         text = sentence.text
-        if text.endswith("?") or PLEASANTRY.match(text) or not work_terms(f"{sentence.heading} {about}"):
+        is_timed = EACH_TIME.search(text) and quantities.DURATION.search(text)
+        is_work = is_timed or work_terms(f"{sentence.heading} {about}")
+        if text.endswith("?") or PLEASANTRY.match(text) or not is_work:
             continue
         # What the reader is told to do every week is no measure of anybody's work.
         stated = [q for q in quantities.stated_in(text) if q.measure == "wait" or not INSTRUCTS.match(text)]

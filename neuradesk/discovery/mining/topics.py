@@ -117,12 +117,20 @@ def _about(pain: Pain) -> str:
     return pain.about or f"{pain.title} {pain.text}"
 
 
+def _is_other_work(pain: Pain, topic: Topic) -> bool:
+    """A daily chore that shares one word with some requests would lose its hours among them."""
+    terms = set(subject_terms(_about(pain)))
+    is_chore = any(each.batch and each.measure == "minutes" for each in pain.quantities)
+    return is_chore and bool(topic.groups) and len(terms & topic.terms) == 1 and len(terms) > 3
+
+
 def _spoken_of(topics: list[Topic], pains: list[Pain]) -> list[Topic]:
     anchors = _Anchors(topics)
 
     def loose() -> Iterator[Cluster]:
         for at, vector in enumerate(_embedded([_about(each) for each in pains])):
-            if topic := anchors.nearest(_about(pains[at]), vector, SPEAKS_OF):
+            topic = anchors.nearest(_about(pains[at]), vector, SPEAKS_OF)
+            if topic and not _is_other_work(pains[at], topic):
                 topic.pains.append(pains[at])
             else:
                 yield Cluster([at], vector, 1)

@@ -54,8 +54,10 @@ def worth(opportunity: Opportunity) -> str:
     worked = opportunity.returns
     if worked.payback_months is None:
         return gettext("It frees no time.")
-    sentence = gettext(
-        "It frees {hours:.10g} hours a month, pays back in {months:.10g} months and nets {net}."
+    sentence = (
+        gettext("It frees {hours:.10g} hours a month, pays back within a month and nets {net}.")
+        if worked.payback_months <= 1
+        else gettext("It frees {hours:.10g} hours a month, pays back in {months:.10g} months and nets {net}.")
     )
     return sentence.format(hours=worked.hours_a_month, months=worked.payback_months, net=money(worked.net))
 
