@@ -100,7 +100,7 @@ class Rehearsal(Chain):
         self, node: str, agent: Callable[..., Output], *context: Any, **inputs: Any
     ) -> Output | None:
         with suppress(StepFailed):
-            if self.with_llm:
+            if self.with_llm and Ticket.fit_to_send_out().filter(pk=self.ticket.pk).exists():
                 return self.steps.take(node, agent, self.errand, *context, **inputs)
         return None
 

@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
+from html import unescape
 from io import StringIO
 from random import Random
 
@@ -12,6 +14,7 @@ from django.core.management import CommandError, call_command
 from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
 
 from agents.autonomy import modes
+from agents.intake.values import Kind
 from agents.routing import learning
 from agents.routing.scoring import Verdict
 from knowledge.models import Article
@@ -23,6 +26,7 @@ from tests.routing.history import ROWS, as_csv
 from tickets import feedback, privacy
 from tickets.importing.history import History
 from tickets.importing.storing import import_tickets
+from tickets.models import HiddenFrom
 
 PAGE, LATEST = "/admin/insights/evaluation/", "/api/evals/latest"
 WIFI = "How do I connect to the guest Wi-Fi?"
@@ -126,11 +130,35 @@ def test_retrieval_is_scored_without_its_lessons_and_without_cases(acme, article
     assert (result.rows, result.scores, result.is_small) == (2, {"hit_at_1": 0.5, "hit_at_3": 0.5}, True)
 
 
+def test_a_wrong_cell_opens_its_rows_but_not_those_of_the_operators_file(acme, quickly, tmp_path):
+    quickly[:] = [(Kind.RESET_PASSWORD, WIFI), (Kind.RESET_PASSWORD, "I forgot my password")]
+    (path := tmp_path / "ours.jsonl").write_text(json.dumps({"text": WIFI, "label": "password_reset"}))
+    call_command("eval", "all", "--org", "acme", "--categories", path, stdout=StringIO())
+    admin = acme.browser("admin")
+    links = set(map(unescape, re.findall(r'href="([^"]*/mistakes/[^"]*)"', admin.get(PAGE).text)))
+    assert f"{PAGE}mistakes/?measure=categories&label=password_reset&taken_for=question" in links
+    assert all([row["text"] for row in admin.get(link).context["page"]] == [WIFI] for link in links)
+    for query in ("measure=file_categories", "label=question"):
+        assert WIFI not in admin.get(f"{PAGE}mistakes/?{query}").text
+
+
+def test_a_missed_ticket_is_listed_until_it_becomes_a_case(acme, articles, quickly):
+    ticket = acme.ask("How do I get the purple thing sorted for Thursday?")
+    feedback.record(ticket, Article.objects.get(source="guest-wifi.md").pk, True, acme["employee"])
+    running.evaluate_now([fixed_sets.categories()])
+    admin, address = acme.browser("admin"), f"{PAGE}mistakes/?measure=retrieval&score=hit_at_3"
+    assert "purple thing" in admin.get(address).text
+    privacy.make_confidential(ticket)
+    page = admin.get(address).text
+    assert ("purple thing" in page, "Not shown: 1" in page) == (False, True)
+
+
 def test_the_judge_reads_drafts_and_answers_but_no_case(acme, articles, request):
     acme.ask(WIFI)
     privacy.make_confidential(acme.ask(WIFI, "colleague"))
+    HiddenFrom.objects.create(ticket=acme.ask(WIFI), member=acme["manager"])
     modes.choose({"question": "draft"}, acme["admin"])
-    acme.ask(WIFI, "manager")
+    drafted = acme.ask(WIFI, "manager")
     model = request.getfixturevalue("fake")
     model.script, model.respond = (
         [{"faithful": True, "relevant": False}],
@@ -138,6 +166,7 @@ def test_the_judge_reads_drafts_and_answers_but_no_case(acme, articles, request)
     )
     result = own_sets.judge()
     assert (result.rows, len(model.heard), result.scores) == (2, 2, {"faithfulness": 1, "relevance": 0.5})
+    assert result.mistakes == [{"ticket": str(drafted.pk), "missed": ["relevance"]}]
     model.respond = lambda heard: error(401, "invalid_api_key")
     result = own_sets.judge()
     assert (result.status, "key was refused" in result.note) == (Result.Status.FAILED, True)

@@ -25,7 +25,7 @@ from tests.routing.history import ROWS, as_csv
 from tickets import privacy
 from tickets.importing.history import History
 from tickets.importing.storing import import_tickets
-from tickets.models import Ticket
+from tickets.models import HiddenFrom, Ticket
 
 PAGE = "/admin/insights/evaluation/replay/"
 WIFI = "How do I connect to the guest Wi-Fi?"
@@ -180,3 +180,12 @@ def test_no_ticket_is_routed_by_a_model_that_was_trained_on_it(acme, monkeypatch
     assert sum(row.queue == row.ticket.confirmed_queue.slug for row in rows.values()) > len(ROWS) / 2
     after = every_table()
     assert all(before[table] == after[table] for table in (Router, Embedding, Ticket, Understudy))
+
+
+def test_the_model_hears_nothing_of_a_ticket_that_is_kept_from_someone(acme, request):
+    (ticket,) = imported(acme, "hmm the thing with mblake and github")
+    model = request.getfixturevalue("fake")
+    replayed(acme, with_llm=True)
+    assert (heard := len(model.heard))
+    HiddenFrom.objects.create(ticket=ticket, member=acme["manager"])
+    assert (len(replayed(acme, with_llm=True)), len(model.heard)) == (1, heard)

@@ -66,6 +66,7 @@ api-evals-latest                GET /api/evals/latest                           
 api-metrics-feedback            GET /api/metrics/feedback                        401    403 403 403 403 403 200 200
 evaluation                      GET /admin/insights/evaluation/                  in     403 403 403 403 403 200 200
 decisions                       GET /admin/insights/evaluation/decisions/        in     403 403 403 403 403 200 200
+evaluation-mistakes             GET /admin/insights/evaluation/mistakes/                    in     403 403 403 403 403 200 200
 decision-tickets                GET /admin/insights/evaluation/decisions/tickets/?of=drafts in     403 403 403 403 403 200 200
 replay                          GET /admin/insights/evaluation/replay/           in     403 403 403 403 403 200 200
 replay-tickets                  GET /admin/insights/evaluation/replay/tickets/   in     403 403 403 403 403 200 200

@@ -1,5 +1,6 @@
 """The list of runs and a ticket's trace, as pages and over REST."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -10,6 +11,7 @@ from django.utils import timezone
 
 from neuradesk.core.models import Group
 from neuradesk.insights.traces import views
+from neuradesk.insights.traces.values import Trace
 from neuradesk.llm.models import Call
 from tests.llm.fake import error, opinion, replying
 from tests.llm.test_programs import COMPLAINT, QUESTION
@@ -170,3 +172,15 @@ def test_a_passage_is_withheld_from_who_cannot_open_its_article(acme, model):
     assert closing.status_code == 200
     page = trace(acme, ticket, "it").text
     assert (title in page, "extend it to 5 days" in page) == (False, False)
+
+
+def test_a_draft_and_its_check_are_one_line():
+    programs = ("answer", "check", "answer", "answer", "check")
+    calls = [Call(step="reply", program=name, milliseconds=5, created_at=timezone.now()) for name in programs]
+    assert [stage.milliseconds for stage in Trace(Run(), [], calls).stages] == [10, 5, 10]
+
+
+def test_choosing_dates_keeps_the_other_filters(acme):
+    page = acme.browser("admin").get(reverse("runs"), {"days": 7, "failed": "true", "cursor": 9}).text
+    picker = page.partition('<nav class="periods"')[2].partition("</nav>")[0]
+    assert re.findall(r'type="hidden" name="(\w+)" value="(\w+)"', picker) == [("failed", "true")]

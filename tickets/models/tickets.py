@@ -250,6 +250,12 @@ class Ticket(TenantModel):
         return cls._open_to(member).filter(_ordinary_in_the_care_of(member))
 
     @classmethod
+    def fit_to_send_out(cls) -> models.QuerySet[Self]:
+        """For an outside service: checked for privacy, no case, and kept from nobody."""
+        is_hidden = models.Exists(HiddenFrom.objects.filter(ticket=models.OuterRef("pk")))
+        return cls.objects.filter(~is_hidden, confidential=False, queue__isnull=False)
+
+    @classmethod
     def _open_to(cls, member: Member) -> models.QuerySet[Self]:
         standing = cls.objects.exclude(closed_as=cls.ClosedAs.MERGED)  # Its survivor's readers decide.
         return standing.exclude(pk__in=HiddenFrom.objects.filter(member=member).values("ticket"))

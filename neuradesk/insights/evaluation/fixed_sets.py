@@ -90,6 +90,7 @@ def _categorised(
         category = got.kind.category
         verdicts.append(Verdict(category if category in fair else fair[0], category, got.confidence))
     result = classified(measure, verdicts, cases)
+    result.mistakes = metrics.mistakes(verdicts, [{"text": text} for text, _fair in cases])
     result.calibration = metrics.reliability(verdicts)
     result.scores["calibration_error"] = metrics.calibration_error(result.calibration)
     return result
@@ -117,6 +118,7 @@ def _retrieved(measure: str, corpus: Path, questions: Path) -> Result:
 
 
 def _from_file(result: Result, path: Path) -> Result:
+    result.mistakes = []  # The operator's rows are not for every organisation's admins.
     result.scored_on = _("The file %s.") % path.name
     result.labelled_by = _("Whoever made that file.")
     return result

@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Callable, Sequence
-from itertools import zip_longest
 from typing import TypeVar
 
 from agents import consulting
@@ -10,6 +9,7 @@ from agents.intake.values import Kind
 from knowledge.answering import consult
 from knowledge.passages import Passage
 from neuradesk.core.models import Member
+from neuradesk.insights.evaluation.metrics import share
 from neuradesk.llm import choosing
 from neuradesk.llm.client import Errand
 from neuradesk.llm.values import NoAnswer, Outcome
@@ -20,32 +20,36 @@ MEASURES = ("faithfulness", "relevance")
 
 Figures = dict[str, float | str | None]
 Reply = tuple[str, str, Sequence[Passage]]  # the question, the answer, and what it cites
+Marks = dict[int, dict[str, bool]]  # by a case's place, its verdict on each measure
 Case = TypeVar("Case")
 
 
 def judge(questions: Sequence[str], reader: Member) -> Figures:
     chosen = random.Random(0).sample(questions, min(len(questions), MOST_QUESTIONS))
-    return judge_each(chosen, lambda question, errand: (question, *_answer(question, reader, errand)))
+    return judge_each(chosen, lambda question, errand: (question, *_answer(question, reader, errand)))[0]
 
 
-def judge_each(cases: Sequence[Case], reply_to: Callable[[Case, Errand], Reply]) -> Figures:
+def judge_each(cases: Sequence[Case], reply_to: Callable[[Case, Errand], Reply]) -> tuple[Figures, Marks]:
     """A case with no answer is passed over."""
     if not choosing.is_available():
-        return dict.fromkeys(MEASURES, "not run")
+        return dict.fromkeys(MEASURES, "not run"), {}
     from agents.programs.answer import check
 
-    verdicts, malformed = [], 0
-    for case in cases:
+    marks: Marks = {}
+    malformed = 0
+    for place, case in enumerate(cases):
         errand = Errand(seconds=PATIENCE_SECONDS)
         try:
             question, text, passages = reply_to(case, errand)
-            verdicts += [check(question, passages, text, errand, "judge")] if text else []
+            if text:
+                verdict = check(question, passages, text, errand, "judge")
+                marks[place] = dict(zip(MEASURES, verdict, strict=True))
         except NoAnswer as failure:
             if failure.outcome != Outcome.MALFORMED:
-                return {**dict.fromkeys(MEASURES, "not run"), "judge_failed": str(failure)}
+                return {**dict.fromkeys(MEASURES, "not run"), "judge_failed": str(failure)}, {}
             malformed += 1
-    shares = [round(sum(column) / len(column), 4) for column in zip(*verdicts, strict=True)]
-    return {**dict(zip_longest(MEASURES, shares)), "judged": len(verdicts), "malformed": malformed}
+    shares = {name: share([each[name] for each in marks.values()]) for name in MEASURES}
+    return {**shares, "judged": len(marks), "malformed": malformed}, marks
 
 
 def _answer(question: str, reader: Member, errand: Errand) -> tuple[str, Sequence[Passage]]:

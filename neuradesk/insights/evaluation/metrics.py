@@ -68,6 +68,24 @@ def calibration_error(bands: Sequence[dict[str, Any]]) -> float | None:
     return _ratio(gaps, sum(band["rows"] for band in bands))
 
 
+def misses(marks: Iterable[dict[str, bool]], rows: Iterable[dict[str, str]]) -> list[dict[str, Any]]:
+    """The rows that lost a score, each with the names of those that it `missed`."""
+    return [
+        row | {"missed": [name for name, is_met in mark.items() if not is_met]}
+        for mark, row in zip(marks, rows, strict=True)
+        if not all(mark.values())
+    ]
+
+
+def mistakes(verdicts: Sequence[Verdict], rows: Iterable[dict[str, str]]) -> list[dict[str, Any]]:
+    """The rows that got a wrong label."""
+    return [
+        row | {"missed": ["accuracy", "macro_f1"], "label": verdict.label, "taken_for": verdict.predicted}
+        for verdict, row in zip(verdicts, rows, strict=True)
+        if not verdict.right
+    ]
+
+
 def fingerprint(rows: Iterable[object]) -> str:
     return sha256(json.dumps(sorted(map(str, rows))).encode()).hexdigest()[:16]
 

@@ -13,7 +13,7 @@ class Evaluation(TenantModel):
 
 
 class Result(TenantModel):
-    """One measure on one set of rows. It holds counts, and no ticket's words or number."""
+    """One measure on one set of rows. It holds counts and ids, and no ticket's words."""
 
     class Measure(models.TextChoices):
         CATEGORIES = "categories", _("Categories")
@@ -42,6 +42,7 @@ class Result(TenantModel):
     scores = models.JSONField(default=dict, help_text="Shares from 0 to 1, or null where unknown.")
     labels = models.JSONField(default=list, help_text="See `metrics.by_label`.")
     calibration = models.JSONField(default=list, help_text="See `metrics.reliability`.")
+    mistakes = models.JSONField(default=list, help_text="See `metrics.misses` and `metrics.mistakes`.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["evaluation", "measure"], name="one_result_a_measure")]

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
 from agents.autonomy.models import Intention
@@ -43,18 +43,21 @@ def routing() -> Result:
     texts, labels = [body(each.text) for each in held_out], [each.label for each in held_out]
     verdicts = scoring.judge(Model.from_bytes(bytes(router.twin)), texts, encoders.embed(texts), labels)
     result = classified(Measure.ROUTING, verdicts, [(each.key, each.label) for each in held_out])
+    result.mistakes = metrics.mistakes(verdicts, [{"ticket": str(each.key)} for each in held_out])
     result.scored_on = _("Your newest tickets among the fifth that is held out, each wording once.")
     result.scored_on += _of_samples([each.key for each in held_out])
     result.labelled_by = _("Your staff, by the queue that they chose or that the import gave.")
     result.note = _(
         "Scored with a copy of the router that was trained without that fifth, on every ticket, however "
-        "unsure it was. Its confidence is no probability, so it has no calibration."
+        "unsure it was. Its confidence is no probability, so it has no calibration. A queue that the "
+        "desk chose and staff left as it was counts as right, which flatters it."
     )
     return result
 
 
 def retrieval() -> Result:
-    said = Feedback.objects.filter(helped=True, ticket__in=_ordinary()).select_related("ticket__requester")
+    ordinary = Ticket.objects.filter(confidential=False, queue__isnull=False)
+    said = Feedback.objects.filter(helped=True, ticket__in=ordinary).select_related("ticket__requester")
     helped: defaultdict[Ticket, set[UUID]] = defaultdict(set)
     for word in said.order_by("-pk")[:MOST_ROWS]:
         still_there = Article.visible_to(word.ticket.requester).filter(pk=word.article).exists()
@@ -67,11 +70,13 @@ def retrieval() -> Result:
         [passage.article in right for passage in search(ticket.text, ticket.requester, 3, taught=False)]
         for ticket, right in helped.items()
     ]
+    marks = [{f"hit_at_{k}": any(each[:k]) for k in (1, 3)} for each in hits]
     return Result(
         measure=Measure.RETRIEVAL,
+        mistakes=metrics.misses(marks, [{"ticket": str(ticket.pk)} for ticket in helped]),
         rows=len(hits),
         fingerprint=metrics.fingerprint((ticket.pk, sorted(right)) for ticket, right in helped.items()),
-        scores={f"hit_at_{k}": metrics.share([any(each[:k]) for each in hits]) for k in (1, 3)},
+        scores={name: metrics.share([each[name] for each in marks]) for name in marks[0]},
         scored_on=_("Your newest tickets on which an article helped.")
         + _of_samples([ticket.pk for ticket in helped]),
         labelled_by=_("The requesters who said so, and the staff who sent the article."),
@@ -89,16 +94,17 @@ def judge() -> Result:
     if not (drafts := _drafts()):
         why = _("The desk has yet to draft or give an answer.")
         return Result(measure=Measure.JUDGE, status=Status.NO_ROWS, note=why)
-    figures = judging.judge_each(drafts, lambda draft, errand: _if_still_ordinary(*draft))
+    figures, marks = judging.judge_each(drafts, lambda draft, errand: _if_still_ordinary(*draft))
     if not figures.get("judged"):
         why = str(figures.get("judge_failed") or _("The model gave no verdict that could be read."))
         return Result(measure=Measure.JUDGE, status=Status.FAILED, note=why)
     return Result(
         measure=Measure.JUDGE,
-        rows=int(figures["judged"] or 0),
+        rows=len(marks),
+        mistakes=metrics.misses(marks.values(), [{"ticket": str(drafts[place][0])} for place in marks]),
         fingerprint=metrics.fingerprint([*drafts, *map(str, choosing.routes("reasoning"))]),
         scores={name: figures[name] for name in judging.MEASURES},
-        scored_on=_("The desk's newest drafts and answers, before any edit.")
+        scored_on=_("The desk's newest drafts, before any edit, and then its newest answers.")
         + _of_samples([draft[0] for draft in drafts]),
         labelled_by=_("Model-labelled: no person checked these verdicts."),
         note=_(
@@ -109,16 +115,12 @@ def judge() -> Result:
     )
 
 
-def _ordinary() -> QuerySet[Ticket]:
-    return Ticket.objects.filter(confidential=False, queue__isnull=False)
-
-
 def _drafts() -> list[tuple[UUID, str, list[Any]]]:
     """Drafts first, and then answers that went out without one."""
-    held = Intention.objects.filter(act=Intention.Act.ANSWER, ticket__in=_ordinary()).order_by(
+    held = Intention.objects.filter(act=Intention.Act.ANSWER, ticket__in=Ticket.fit_to_send_out()).order_by(
         "-created_at", "pk"
     )
-    sent = _ordinary().exclude(citations=[]).exclude(resolution="").filter(taken_over=False)
+    sent = Ticket.fit_to_send_out().exclude(citations=[]).exclude(resolution="").filter(taken_over=False)
     sent = sent.exclude(Exists(Intention.objects.filter(ticket=OuterRef("pk")))).order_by("-number")
     return [
         *held.values_list("ticket", "text", "citations")[:MOST_DRAFTS],
@@ -128,7 +130,7 @@ def _drafts() -> list[tuple[UUID, str, list[Any]]]:
 
 def _if_still_ordinary(ticket: UUID, text: str, citations: list[Any]) -> judging.Reply:
     """Judging takes minutes, in which a ticket may become a case."""
-    question = _ordinary().filter(pk=ticket).values_list("text", flat=True).first() or ""
+    question = Ticket.fit_to_send_out().filter(pk=ticket).values_list("text", flat=True).first() or ""
     return question[:MOST_CHARACTERS], question and text, list(map(Passage.model_validate, citations))
 
 

@@ -3,33 +3,16 @@
 from typing import Any
 
 from django import forms
-from django.contrib import messages
-from django.core.exceptions import BadRequest, PermissionDenied
+from django.core.exceptions import BadRequest
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.utils.translation import gettext as _
 
 from neuradesk.core.admin_site import site
-from neuradesk.core.errors import Invalid
 from neuradesk.core.http import MemberRequest
-from neuradesk.insights.periods import Period
 
 ROWS_A_PAGE = 25
-
-
-def require_admin(request: MemberRequest) -> None:
-    if not request.member.is_admin:
-        raise PermissionDenied
-
-
-def period_of(request: MemberRequest) -> Period:
-    try:
-        return Period.parse(request.GET)
-    except Invalid as problem:
-        messages.error(request, _("%s These are the last 30 days.") % problem)
-        return Period.parse({})
 
 
 def show(request: MemberRequest, name: str, title: object, **context: Any) -> HttpResponse:
@@ -45,5 +28,5 @@ def chosen(form: forms.Form) -> dict[str, Any]:
     return {name: value for name, value in form.cleaned_data.items() if value}
 
 
-def page_of(request: MemberRequest, rows: QuerySet[Any]) -> "Page[Any]":
+def page_of(request: MemberRequest, rows: QuerySet[Any] | list[Any]) -> "Page[Any]":
     return Paginator(rows, ROWS_A_PAGE).get_page(request.GET.get("page"))

@@ -3,6 +3,7 @@
 from itertools import pairwise
 from typing import Any
 
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from neuradesk.core.models import Queue
@@ -28,30 +29,36 @@ SCORES = {
 WIDEST_MATRIX = 25  # labels
 
 
-def sections(latest: dict[str, Any]) -> list[dict[str, Any]]:
-    queues = dict(Queue.objects.values_list("slug", "name"))
-    names: dict[str, dict[str, Any]] = {
-        Measure.CATEGORIES.value: dict(Ticket.Category.choices),
-        Measure.ROUTING.value: queues,
-    }
-    names[Measure.FILE_CATEGORIES] = names[Measure.CATEGORIES]
+def sections(latest: dict[str, Any], mistakes: dict[str, list[Any]]) -> list[dict[str, Any]]:
     return [
         _section(
             result,
-            names.get(result["measure"], {}),
+            {score for row in mistakes.get(result["measure"], []) for score in row["missed"]},
             [series["points"] for series in latest["trend"] if series["measure"] == result["measure"]],
         )
         for result in latest["results"]
     ]
 
 
-def _section(result: dict[str, Any], names: dict[str, Any], trend: list[Any]) -> dict[str, Any]:
-    shown = [name for name in SCORES if name in result["scores"]]
+def label_names(measure: str) -> dict[str, Any]:
+    if measure == Measure.ROUTING:
+        return dict(Queue.objects.values_list("slug", "name"))
+    return dict(Ticket.Category.choices) if measure in (Measure.CATEGORIES, Measure.FILE_CATEGORIES) else {}
+
+
+def _section(result: dict[str, Any], missed: set[str], trend: list[Any]) -> dict[str, Any]:
+    """`missed` are the scores that have rows to show."""
+    shown, names = [name for name in SCORES if name in result["scores"]], label_names(result["measure"])
+    url = f"{reverse('evaluation-mistakes')}?measure={result['measure']}"
     labels = [each | {"title": names.get(each["name"], each["name"])} for each in result["labels"]]
     return result | {
         "title": Measure(result["measure"]).label,
         "state": Result.Status(result["status"]).label,
-        "tiles": [(*SCORES[name], result["scores"][name]) for name in shown],
+        "tiles": [
+            (*SCORES[name], result["scores"][name], f"{url}&score={name}" if name in missed else "")
+            for name in shown
+        ],
+        "mistakes_url": url if missed else "",
         "labels": labels,
         "matrix": _matrix(labels) if len(labels) <= WIDEST_MATRIX else [],
         "dots": [_dot(band["confidence"], band["accuracy"]) for band in result["calibration"]],
@@ -59,8 +66,11 @@ def _section(result: dict[str, Any], names: dict[str, Any], trend: list[Any]) ->
     }
 
 
-def _matrix(labels: list[dict[str, Any]]) -> list[tuple[str, list[int]]]:
-    return [(row["title"], [row["taken_for"].get(column["name"], 0) for column in labels]) for row in labels]
+def _matrix(labels: list[dict[str, Any]]) -> list[tuple[dict[str, Any], list[tuple[str, int]]]]:
+    return [
+        (row, [(column["name"], row["taken_for"].get(column["name"], 0)) for column in labels])
+        for row in labels
+    ]
 
 
 def _trend(trend: list[Any], shown: list[str]) -> dict[str, Any]:

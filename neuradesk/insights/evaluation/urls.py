@@ -4,6 +4,7 @@ from neuradesk.insights.evaluation import api, views
 
 urlpatterns = [
     path("admin/insights/evaluation/", views.scores, name="evaluation"),
+    path("admin/insights/evaluation/mistakes/", views.mistakes, name="evaluation-mistakes"),
     path("admin/insights/evaluation/decisions/", views.decided, name="decisions"),
     path("admin/insights/evaluation/decisions/tickets/", views.tickets, name="decision-tickets"),
 ]

@@ -13,8 +13,9 @@ from neuradesk.approvals.models import Proposal
 from neuradesk.connectors.operations import CATALOGUE
 from neuradesk.core.http import MemberRequest
 from neuradesk.insights.evaluation import decisions, running, selectors, showing
-from neuradesk.insights.evaluation.models import ENOUGH
-from neuradesk.insights.evaluation.pages import chosen, page_of, period_of, require_admin, show
+from neuradesk.insights.evaluation.models import ENOUGH, Result
+from neuradesk.insights.evaluation.pages import chosen, page_of, show
+from neuradesk.insights.pages import period_of, require_admin
 from tickets.models import Ticket
 
 KINDS = {"proposals": _("Proposed changes"), "drafts": _("Drafted replies"), "answers": _("Answers")}
@@ -27,6 +28,13 @@ VERDICTS = {
     "not_helped": _("Did not help"),
 }
 GROUPS = {name: name.replace("-", " ").capitalize() for name in CATALOGUE} | dict(Ticket.Category.choices)
+
+
+class Missed(forms.Form):
+    measure = forms.ChoiceField(choices=Result.Measure.choices, required=False)
+    score = forms.ChoiceField(choices=[(name, name) for name in showing.SCORES], required=False)
+    label = forms.CharField(required=False)
+    taken_for = forms.CharField(required=False)
 
 
 class Behind(forms.Form):
@@ -43,8 +51,27 @@ def scores(request: MemberRequest) -> HttpResponse:
         running.start(request.member)
         return redirect(request.path)
     latest = selectors.latest()
+    sections = showing.sections(latest, dict(selectors.latest_results().values_list("measure", "mistakes")))
+    return show(request, "scores", _("Evaluation"), **latest, sections=sections, enough=ENOUGH)
+
+
+@require_safe
+def mistakes(request: MemberRequest) -> HttpResponse:
+    require_admin(request)
+    filters = chosen(Missed(request.GET))
+    measure = Result.Measure(filters.pop("measure", Result.Measure.CATEGORIES))
+    result, names = selectors.latest_results().filter(measure=measure).first(), showing.label_names(measure)
+    rows = selectors.mistakes(result, request.member, **filters) if result else []
+    shown = [
+        row
+        | {side: names.get(row[side], row[side]) for side in ("label", "taken_for") if side in row}
+        | {"missed": [showing.SCORES[score][0] for score in row["missed"]]}
+        for row in rows
+        if row["ticket"] or "text" in row
+    ]
+    page = page_of(request, shown)
     return show(
-        request, "scores", _("Evaluation"), **latest, sections=showing.sections(latest), enough=ENOUGH
+        request, "mistakes", measure.label, page=page, count=len(rows), withheld=len(rows) - len(shown)
     )
 
 

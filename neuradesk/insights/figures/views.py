@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
@@ -16,6 +15,7 @@ from neuradesk.insights.figures.counting import Counter, labels
 from neuradesk.insights.figures.facts import OUTCOMES, UNKNOWN, Outcome
 from neuradesk.insights.figures.forms import AssumptionsForm
 from neuradesk.insights.figures.overview import summary
+from neuradesk.insights.pages import period_of, require_admin
 from neuradesk.insights.periods import Period
 
 PAGE = 50
@@ -62,13 +62,8 @@ def tickets(request: MemberRequest) -> HttpResponse:
 
 
 def _period(request: MemberRequest) -> Period:
-    if not request.member.is_admin:
-        raise PermissionDenied
-    try:
-        return Period.parse(request.GET)
-    except Invalid as problem:
-        messages.error(request, _("%s These are the last 30 days.") % problem)
-        return Period.parse({})
+    require_admin(request)
+    return period_of(request)
 
 
 def _page(request: MemberRequest, name: str, title: str, period: Period, **context: Any) -> HttpResponse:

@@ -15,7 +15,8 @@ from neuradesk.core.errors import Conflict
 from neuradesk.core.http import MemberRequest
 from neuradesk.core.models import Member
 from neuradesk.insights.evaluation.models import ENOUGH
-from neuradesk.insights.evaluation.pages import chosen, page_of, require_admin, show
+from neuradesk.insights.evaluation.pages import chosen, page_of, show
+from neuradesk.insights.pages import require_admin
 from neuradesk.insights.replay import running, selectors
 from neuradesk.insights.replay.models import Replay
 from neuradesk.llm import choosing

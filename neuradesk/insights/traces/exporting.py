@@ -20,7 +20,7 @@ from neuradesk.insights.traces.models import ExportedRun
 from neuradesk.insights.traces.values import Trace, traces_of
 from neuradesk.llm.models import Call
 from neuradesk.llm.values import Outcome
-from tickets.models import HiddenFrom, Run, Step, Ticket
+from tickets.models import Run, Step, Ticket
 
 FOLLOWER = "traces"
 BATCH = 100
@@ -107,9 +107,7 @@ def _send_some() -> None:
 
 
 def _ordinary(runs: list[Run]) -> set[UUID]:
-    """As for an outside model, a ticket that is kept from anyone counts as confidential."""
-    is_hidden = Exists(HiddenFrom.objects.filter(ticket=OuterRef("pk")))
-    tickets = Ticket.objects.filter(~is_hidden, confidential=False, queue__isnull=False)
+    tickets = Ticket.fit_to_send_out()
     return set(tickets.filter(pk__in=[run.ticket_id for run in runs]).values_list("pk", flat=True))
 
 

@@ -51,7 +51,7 @@ class Usage:
 
 @dataclass(frozen=True)
 class Stage:
-    """A line of the timeline: a step with its calls, or one call that no saved step holds."""
+    """A line of the timeline: a step with its calls, or an errand's calls, which no saved step holds."""
 
     name: str
     step: Step | None
@@ -63,11 +63,11 @@ class Stage:
 
     @property
     def milliseconds(self) -> float:
-        return (self.step or self.calls[0]).milliseconds
+        return self.step.milliseconds if self.step else sum(call.milliseconds for call in self.calls)
 
     @property
     def failed(self) -> bool:
-        return self.step.failed if self.step else has_failed(self.calls[0])
+        return self.step.failed if self.step else has_failed(self.calls[-1])
 
     @property
     def sentence(self) -> str:
@@ -79,6 +79,10 @@ class Stage:
         output = self.step.output if self.step else {}
         return output.get("passages") or output.get("citations") or []
 
+    def goes_on_with(self, call: Call) -> bool:
+        """A draft is written and then checked. Writing again begins another."""
+        return call.step == self.name and call.program != self.calls[0].program
+
 
 @dataclass(frozen=True)
 class Trace:
@@ -89,10 +93,12 @@ class Trace:
     @property
     def stages(self) -> list[Stage]:
         stages = {step.node: Stage(step.node, step, []) for step in self.steps}
-        apart = []
+        apart: list[Stage] = []
         for call in self.calls:
             if call.step in stages:
                 stages[call.step].calls.append(call)
+            elif apart and apart[-1].goes_on_with(call):
+                apart[-1].calls.append(call)
             else:
                 apart.append(Stage(call.step, None, [call]))
         return sorted([*stages.values(), *apart], key=lambda stage: stage.started_at)

@@ -2,7 +2,6 @@
 
 from uuid import UUID
 
-from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -14,6 +13,7 @@ from neuradesk.core.api import Id, validated
 from neuradesk.core.error_pages import refused
 from neuradesk.core.errors import Invalid
 from neuradesk.core.http import MemberRequest
+from neuradesk.insights.pages import require_admin
 from neuradesk.insights.traces import selectors
 from neuradesk.insights.traces.filters import RunFilter, runs_for
 from tickets.models import Ticket
@@ -28,8 +28,7 @@ class PageFilter(RunFilter):
 
 @require_safe
 def runs(request: MemberRequest) -> HttpResponse:
-    if not request.member.is_admin:
-        raise PermissionDenied
+    require_admin(request)
     given = request.GET.copy()
     for name in [name for name, value in given.items() if not value]:  # A form sends its empty fields too.
         del given[name]

@@ -95,6 +95,10 @@ class Migration(migrations.Migration):
                 ("labels", models.JSONField(default=list, help_text="See `metrics.by_label`.")),
                 ("calibration", models.JSONField(default=list, help_text="See `metrics.reliability`.")),
                 (
+                    "mistakes",
+                    models.JSONField(default=list, help_text="See `metrics.misses` and `metrics.mistakes`."),
+                ),
+                (
                     "evaluation",
                     models.ForeignKey(
                         db_index=False,
