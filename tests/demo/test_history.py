@@ -21,7 +21,7 @@ from neuradesk.llm.models import Call
 from neuradesk.notifications.models import Notification
 from neuradesk.sla import reckoning
 from neuradesk.sla.models import Clock
-from tickets.models import Channel, Rating, Step, Ticket
+from tickets.models import Channel, Rating, Run, Step, Ticket
 from tickets.queueing.models import Tag
 
 
@@ -36,6 +36,7 @@ def test_it_is_varied_marked_and_claims_no_work_of_the_agents(acme, history):
     assert history.count() > 450
     assert Ticket.objects.filter(Ticket.IS_OPEN).count() == 4
     assert not Ticket.objects.filter(is_sample=False).exists()
+    assert not Run.objects.exists()
     assert set(history.values_list("channel", flat=True)) == set(Channel.values)
     assert set(history.values_list("category", flat=True)) == set(Ticket.Category.values)
     assert {"confirmed", "assumed"} <= set(

@@ -10,7 +10,7 @@ from django.utils import timezone
 from neuradesk.core.models import Member, Queue
 from neuradesk.demo.history.script import FOR_A_PERSON, SUMMARY
 from tickets import lifecycle
-from tickets.models import CannedReply, Ticket
+from tickets.models import CannedReply, Run, Ticket
 from tickets.opening import open_ticket
 from tickets.queueing import tags
 
@@ -41,6 +41,7 @@ def add(entry: dict[str, Any], members: dict[str, Member]) -> Ticket:
         created_at=opened,
         is_sample=True,
     )
+    Run.objects.filter(ticket=ticket).delete()  # No agent saw it, so it would only lower the average cost.
     staff = members["hr" if entry["queue"] == Queue.HR else "it"]
     for name in entry.get("tags", ()):
         tags.add(ticket, staff, name)
