@@ -10,9 +10,9 @@ from neuradesk.approvals import gate
 from neuradesk.audit import sealing
 from neuradesk.connectors.base import Busy, Refused
 from neuradesk.connectors.systems.mock import MockConnector
-from neuradesk.core import jobs
-from neuradesk.core.models import Job, Member
-from neuradesk.core.organisations import member_changed
+from neuradesk.core import jobs, revenue
+from neuradesk.core.models import Job, Member, Queue
+from neuradesk.core.organisations import add_member, member_changed
 from neuradesk.identity import tokens
 from neuradesk.notifications import telling
 from neuradesk.sla import keeping
@@ -69,6 +69,14 @@ class Company:
         Member.objects.filter(pk=self[who].pk).update(**values)
         member_changed(self[who])
         jobs.work(jobs.Lane.TICKETS)
+
+    def enable_revenue_desk(self):
+        revenue.set_enabled(True)
+        if not Member.objects.filter(user__email=address("revenue")).exists():
+            add_member(address("revenue"), "Riley Novak", self["admin"].user.password, Member.Role.STAFF)
+        for who in ("admin", "revenue"):
+            self[who].queues.add(Queue.named(Queue.REVENUE))
+        self.work()
 
     def directory_away(self):
         return patch.object(MockConnector, "account", side_effect=Busy("The directory did not answer."))

@@ -113,6 +113,13 @@ def acme(db, models, fresh_directories):
 
 
 @pytest.fixture
+def revenue_desk(acme):
+    """`acme` with its revenue desk on. `admin` and `revenue` are on the team, and `admin2` is not."""
+    acme.enable_revenue_desk()
+    return acme
+
+
+@pytest.fixture
 def articles(acme):
     import_path(Path(demo.__file__).with_name("articles") / "it")
 

@@ -21,6 +21,7 @@ BUILT_IN = {
     "entra": "neuradesk.connectors.systems.entra.EntraConnector",
     "webhook": "neuradesk.connectors.systems.webhook.WebhookConnector",
 }
+CRMS = ("salesforce", "mock-crm")
 
 
 def names() -> list[str]:

@@ -1,10 +1,14 @@
 """Which system stands behind an operation, and reading from it."""
 
+from typing import cast
+
 from pydantic import BaseModel
 
 from neuradesk.connectors.base import Account, Connector, Reader
-from neuradesk.connectors.kinds import connector_class
+from neuradesk.connectors.crm import CrmReader
+from neuradesk.connectors.kinds import CRMS, connector_class
 from neuradesk.connectors.models import Connection, Resource
+from neuradesk.core import revenue
 
 # Only the directory holds accounts. Anything else goes to whichever system takes it.
 OF_ACCOUNTS = {"reset-password", "lock-account", "unlock-account", "delete-account", "onboard", "offboard"}
@@ -31,6 +35,16 @@ def reader(connection: Connection) -> Reader:
 
 def directory() -> Connection | None:
     return Connection.objects.filter(is_directory=True).first()
+
+
+def crm_connection() -> Connection | None:
+    """None also while the revenue desk is off."""
+    return Connection.objects.filter(kind__in=CRMS).first() if revenue.is_enabled() else None
+
+
+def crm() -> CrmReader | None:
+    """What it gives is for the revenue team alone: see `core.revenue.is_on_team`."""
+    return cast(CrmReader, _connector(connection)) if (connection := crm_connection()) else None
 
 
 def system_for(operation: str, resource: Resource | None) -> Connection | None:

@@ -37,7 +37,7 @@ def organisation_slug(name: str) -> str:
 
 def free_queue_slug(name: str) -> str:
     stem = slugify(name)[:44] or "queue"
-    taken = set(Queue.objects.values_list("slug", flat=True))
+    taken = {Queue.REVENUE, *Queue.objects.values_list("slug", flat=True)}  # Its staff see CRM data.
     return next(slug for slug in chain([stem], (f"{stem}-{n}" for n in count(2))) if slug not in taken)
 
 

@@ -105,6 +105,7 @@ class Migration(migrations.Migration):
                     "requires_totp",
                     models.BooleanField(default=False, verbose_name="two-step sign-in required"),
                 ),
+                ("has_revenue_desk", models.BooleanField(default=False, verbose_name="revenue desk")),
                 ("last_ticket_number", models.PositiveIntegerField(default=0, editable=False)),
                 ("knowledge_version", models.UUIDField(default=uuid.uuid4, editable=False)),
                 ("directory_version", models.UUIDField(default=uuid.uuid4, editable=False)),

@@ -29,6 +29,7 @@ class Queue(TenantModel):
     """A team and the tickets that wait for it. It lives here because a staff role is a set of queues."""
 
     TIER_1, TIER_2, SRE, SECURITY, HR = "tier-1-support", "tier-2-support", "sre-oncall", "security", "hr"
+    REVENUE = "revenue"  # Made when the revenue desk is first turned on: see `core.revenue`.
 
     slug = models.SlugField()
     name = models.CharField(_("name"), max_length=80)

@@ -26,6 +26,7 @@ class Organisation(models.Model):
     close_after_days = models.PositiveSmallIntegerField(default=7, help_text="See `tickets.closing`.")
     autonomy = models.JSONField(default=dict, editable=False, help_text="See `agents.autonomy.modes`.")
     requires_totp = models.BooleanField(_("two-step sign-in required"), default=False)
+    has_revenue_desk = models.BooleanField(_("revenue desk"), default=False)
     last_ticket_number = models.PositiveIntegerField(default=0, editable=False)
     # Each process caches the search index and the directory under these: see `core.caches`.
     knowledge_version = models.UUIDField(default=uuid4, editable=False)
