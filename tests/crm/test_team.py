@@ -17,7 +17,8 @@ def test_the_team_is_the_queues_acting_staff(revenue_desk):
 
 def test_turning_it_off_keeps_the_seats_and_empties_the_team(revenue_desk):
     revenue.set_enabled(False)
-    assert not revenue.team() and not revenue.is_on_team(revenue_desk["revenue"])
+    assert not revenue.team()
+    assert not revenue.is_on_team(revenue_desk["revenue"])
     revenue.set_enabled(True)
     assert revenue.is_on_team(revenue_desk["revenue"])
 
