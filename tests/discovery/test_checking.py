@@ -108,6 +108,19 @@ def test_an_invented_figure_is_caught_in_any_field(text):
     assert cause(Workflow(title="Payroll", text="Payroll", sources=sources, steps=[step])) == "figure"
 
 
+@pytest.mark.parametrize(
+    ("title", "expected"),
+    [("Windows 11 setup", []), ("Windows 12 setup", ["figure"]), ("1 setup", ["figure"])],
+)
+def test_a_title_may_take_a_number_from_a_heading(title, expected):
+    (sop,) = read("sop.md", b"# Windows 11 setup\n\n## Steps\n\nIT images the laptop by hand.")
+    source = Source(file="sop.md", locator=sop.passages[-1].locator, quote="IT images the laptop")
+    _, dropped = check(
+        [Pain(kind="manual", title=title, text=source.quote, sources=[source])], Library([sop])
+    )
+    assert [each.cause for each in dropped] == expected
+
+
 def test_a_quote_cut_short_does_not_change_a_figure():
     assert cause(Claim(text="2 invoices", sources=[at(3, "can't keep up: two")])) == "figure"
 

@@ -59,7 +59,8 @@ def verify(claim: Claim, library: Library) -> None:
         verify(step, library)
     sources = sources_of(claim)
     # The bar keeps a number from taking the next field's unit.
-    wording = " | ".join(part for part in wording_of(claim) if not _is_excerpt(part, sources))
+    own = [part for part in wording_of(claim) if not _is_excerpt(part, sources)]
+    wording = " | ".join(part for part in own if not _is_name(part, claim, library))
     said = " ".join([*wording_of(claim), *(step.text for step in steps)])
     spans = [_span(source, said, library) for source in sources]
     worked = {form for figure in claim.figures for form in _worked_out(figure, library)}
@@ -92,6 +93,12 @@ def wording_of(claim: Claim) -> list[str]:
 def _is_excerpt(words: str, sources: list[Source]) -> bool:
     """A long request, cut to make a title, may end between a number and its unit."""
     return words.endswith("…") and any(grounding.find_quote(words[:-1], each.quote) for each in sources)
+
+
+def _is_name(words: str, claim: Claim, library: Library) -> bool:
+    """Work may be named by a file's own heading, as in "Windows 11 setup", which no quote repeats."""
+    is_title = words == getattr(claim, "title", None) and bool(grounding.figures(words))
+    return is_title and library.has_heading(words.removesuffix("…"))
 
 
 def _plain(text: str) -> str:

@@ -20,7 +20,14 @@ class Span:
 
 class Library:
     def __init__(self, files: Iterable[Parsed]) -> None:
-        self.files = {parsed.file: {each.locator: each for each in parsed.passages} for parsed in files}
+        self.files: dict[str, dict[Locator, Passage]] = {}
+        self._headings: dict[str, None] = {}
+        for parsed in files:
+            self.files[parsed.file] = {each.locator: each for each in parsed.passages}
+            self._headings |= dict.fromkeys([parsed.title, *(each.heading for each in parsed.passages)])
+
+    def has_heading(self, words: str) -> bool:
+        return any(words in heading and find_quote(words, heading) for heading in self._headings)
 
     def passage(self, file: str, locator: Locator) -> Passage:
         """Raises `LookupError`."""
