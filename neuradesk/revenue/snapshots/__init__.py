@@ -1,0 +1,1 @@
+"""A pipeline on one day, from a file or a CRM, under one data contract. Knows nothing of the database."""
