@@ -1,0 +1,1 @@
+"""Screens a pipeline and its change against a playbook. Knows nothing of the database."""
