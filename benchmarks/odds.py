@@ -23,7 +23,7 @@ from neuradesk.revenue.snapshots.values import Deal  # noqa: E402
 
 
 def read(folder: Path) -> list[Deal]:
-    """With all that gives the outcome away, which the product must ignore. The product sold is the segment."""
+    """With all that gives the outcome away, which must be ignored. What is sold stands as the segment."""
     with (folder / "sales_pipeline.csv").open() as file:
         return [
             Deal(

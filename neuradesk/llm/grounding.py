@@ -59,7 +59,7 @@ def unsupported(text: str, sources: Sequence[str], ordinary: Container[str] = ()
         part for part in copied if not re.search(rf"(?<![\w/.-]){re.escape(part)}(?!\.?[\w/-])", exact)
     ]
 
-    text, source = _as_read(text), _as_read(source)
+    text, source = as_read(text), as_read(source)
     links = _links(source)
     links |= {link.partition("/")[0] for link in links}
     missing += sorted(_links(text) - links)
@@ -74,7 +74,7 @@ def unsupported(text: str, sources: Sequence[str], ordinary: Container[str] = ()
 
 
 def figures(text: str) -> set[str]:
-    return quantities.figures(" ".join(_as_read(text).split()))
+    return quantities.figures(" ".join(as_read(text).split()))
 
 
 def find_quote(quote: str, text: str) -> tuple[int, int] | None:
@@ -101,7 +101,7 @@ def _whole(part: str, text: str) -> int:
     return at
 
 
-def _as_read(text: str) -> str:
+def as_read(text: str) -> str:
     """Markdown can hide a link or a number behind entities, escapes, emphasis and invisible characters."""
     text = unicodedata.normalize("NFKC", html.unescape(text))
     text = "".join(character for character in text if unicodedata.category(character) != "Cf")

@@ -49,7 +49,8 @@ def test_a_planted_signal_is_found_and_calibrated():
     odds = fit(export(lambda deal: SKILL[deal.owner], count=4000))
     fresh = opened(800, random.Random(2))
     chances = np.array(odds.of(fresh, TODAY))
-    assert odds.basis == Basis.MODEL and "beat the base rate" in odds.statement
+    assert odds.basis == Basis.MODEL
+    assert "beat the base rate" in odds.statement
     for owner, truth in SKILL.items():
         assert chances[[deal.owner == owner for deal in fresh]].mean() == pytest.approx(truth, abs=0.05)
 
@@ -114,7 +115,8 @@ def test_win_rates_count_only_deals_closed_before():
     day = closed[150].closed_on
     flipped = [replace(each, won=not each.won) if each.closed_on >= day else each for each in closed]
     rows = [Features(history).of([(day, closed[150].looks[0][1])])[0, :3] for history in (closed, flipped)]
-    assert rows[0].all() and (rows[0] == rows[1]).all()
+    assert rows[0].all()
+    assert (rows[0] == rows[1]).all()
     assert all(seen <= each.closed_on for each in closed for seen, _ in each.looks)
     earlier, later = split(closed)
     assert earlier[-1].closed_on < later[0].closed_on
@@ -141,7 +143,8 @@ def test_with_no_usable_history_the_probability_is_labelled_assumed(count, chanc
 @pytest.mark.parametrize("more", [{"count": 150}, {"on_close": lambda deal: replace(deal, close_date=None)}])
 def test_short_or_undated_history_gives_the_base_rate_untested(more):
     odds = fit(export(lambda deal: SKILL[deal.owner], **more))
-    assert odds.basis == Basis.UNTESTED and "too little dated history" in odds.statement
+    assert odds.basis == Basis.UNTESTED
+    assert "too little dated history" in odds.statement
 
 
 def test_the_record_is_plain_json_and_odd_deals_get_a_probability():

@@ -61,7 +61,7 @@ def examples(closed: Sequence[Closed], features: Features) -> tuple[Array, Array
 
 
 def trial(chances: Array, base_rate: float, later: Sequence[Closed]) -> Trial:
-    """`chances` has one for each look. The looks at one deal share an outcome, so the interval counts deals."""
+    """`chances` has one for each look. Looks at one deal share an outcome, so the interval counts deals."""
     looks = np.array([len(each.looks) for each in later])
     won = np.repeat([each.won for each in later], looks)
     errors, base_errors = (chances - won) ** 2, (base_rate - won) ** 2

@@ -37,7 +37,7 @@ class Finding:
     @property
     def sentence(self) -> str:
         """It counts no days up to today, and so stays true while the finding is open."""
-        before, after, detail = _shown(self.before), _shown(self.after), _shown(self.detail)
+        before, after, detail = shown(self.before), shown(self.after), shown(self.detail)
         match self.code:
             case Code.CLOSE_DATE_SLIPPED:
                 return f"The close date slipped from {before} to {after}."
@@ -71,7 +71,7 @@ class Finding:
     @property
     def recommendation(self) -> str:
         if self.action is Action.UPDATE:
-            return f"Set the {self._field_name} to {_shown(self.value)}."
+            return f"Set the {self._field_name} to {shown(self.value)}."
         request = REQUESTS[self.code].format(field=self._field_name)
         return f"Ask the owner to {request}." if self.action is Action.NUDGE else f"{request.capitalize()}."
 
@@ -96,7 +96,7 @@ REQUESTS = {
 }
 
 
-def _shown(value: Value) -> str:
+def shown(value: Value) -> str:
     if isinstance(value, date):
         return f"{value.day} {value:%B %Y}"
     if isinstance(value, Decimal):
