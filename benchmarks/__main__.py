@@ -26,6 +26,7 @@ BENCHMARKS = [
     "slack",
     "discovery",
     "anomalies",
+    "odds",
     "drills",
 ]
 
