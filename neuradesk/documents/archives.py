@@ -6,7 +6,14 @@ from io import BytesIO
 from pathlib import PureWindowsPath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
-from neuradesk.documents.limits import MAX_OFFICE_XML_BYTES, MAX_ZIP_BYTES, MAX_ZIP_FILES, MB, check_size
+from neuradesk.documents.limits import (
+    MAX_FILE_BYTES,
+    MAX_OFFICE_XML_BYTES,
+    MAX_ZIP_BYTES,
+    MAX_ZIP_FILES,
+    MB,
+    check_size,
+)
 from neuradesk.documents.plain import decode
 from neuradesk.documents.types import Unreadable, reading
 
@@ -41,7 +48,7 @@ def leaves_folder(member: ZipInfo) -> bool:
     return bool(path.anchor) or ".." in path.parts
 
 
-def read_member(archive: ZipFile, member: ZipInfo) -> bytes:
+def read_member(archive: ZipFile, member: ZipInfo, most_bytes: int | None = None) -> bytes:
     if leaves_folder(member):
         raise Unreadable("has a path that leads outside the zip's folder")
     if stat.S_ISLNK(member.external_attr >> 16):
@@ -51,20 +58,20 @@ def read_member(archive: ZipFile, member: ZipInfo) -> bytes:
     # Python bounds only these two while it expands them, and only when it is told how much to read.
     if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
         raise Unreadable("is compressed in an unusual way; zip it again with Deflate")
-    check_size(member.file_size)
+    check_size(member.file_size, most_bytes or MAX_FILE_BYTES)
     with reading("what the zip says it is"), archive.open(member) as file:
         return file.read(member.file_size)
 
 
-def office_package(data: bytes, kind: str) -> BytesIO:
+def office_package(data: bytes, kind: str, most_bytes: int | None = None) -> BytesIO:
     """A copy with only the XML, already expanded, so that no library can be made to expand more."""
     if data.startswith(OLE):
         raise Unreadable("is encrypted, or in Office's old format; save a copy with no password")
     archive = open_zip(data, kind)
     parts = [member for member in archive.infolist() if member.filename.lower().endswith((".xml", ".rels"))]
-    _check_expansion(parts, MAX_OFFICE_XML_BYTES)
+    _check_expansion(parts, most_bytes or MAX_OFFICE_XML_BYTES)
     package = BytesIO()
     with ZipFile(package, "w") as copy:
         for member in parts:
-            copy.writestr(member.filename, read_member(archive, member))
+            copy.writestr(member.filename, read_member(archive, member, most_bytes))
     return package

@@ -16,7 +16,7 @@ SAMPLE_ROWS = 50
 SEPARATOR_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)  # Excel obeys this line and hides it.
 
 
-@dataclass
+@dataclass(slots=True)
 class Record:
     number: int  # as a spreadsheet shows it
     cells: list[str]
@@ -54,9 +54,9 @@ def header_index(rows: Sequence[Sequence[str]]) -> int:
     return next((index for index, row in enumerate(filled) if row[-1] >= usual and len(row) > half), 0)
 
 
-def check_cells(count: int) -> None:
-    if count > MAX_CELLS:
-        raise Unreadable(f"has more than {MAX_CELLS:,} cells; split it")
+def check_cells(count: int, limit: int | None = None) -> None:
+    if count > (limit := limit or MAX_CELLS):
+        raise Unreadable(f"has more than {limit:,} cells; split it")
 
 
 def make_table(sheet: str, records: list[Record]) -> Table | None:
@@ -83,11 +83,16 @@ def _regularity(sample: str, separator: str) -> tuple[float, int]:
     return max(((count / len(widths), width) for width, count in counts.items()), default=(0, 0))
 
 
-def _csv_records(text: str) -> Iterator[Record]:
+def separator_of(text: str) -> str:
     if hint := SEPARATOR_HINT.match(text):
-        separator, text = hint[1], text[hint.end() :]
-    else:
-        separator = max(",;\t|", key=lambda candidate: _regularity(text[:100_000], candidate))
+        return hint[1]
+    return max(",;\t|", key=lambda candidate: _regularity(text[:100_000], candidate))
+
+
+def _csv_records(text: str) -> Iterator[Record]:
+    separator = separator_of(text)
+    if hint := SEPARATOR_HINT.match(text):
+        text = text[hint.end() :]
     number = cells = 0
     try:
         for row in csv.reader(StringIO(text), delimiter=separator, skipinitialspace=True, strict=True):

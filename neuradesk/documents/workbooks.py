@@ -58,9 +58,11 @@ def _add_merges_and_links(package: ZipFile, path: str, records: dict[int, Record
         element.clear()
 
 
-def read_sheets(data: bytes) -> Iterator[tuple[str, list[Record]]]:
+def read_sheets(
+    data: bytes, most_cells: int | None = None, most_bytes: int | None = None
+) -> Iterator[tuple[str, list[Record]]]:
     """A formula gives the value that was saved with it. What the author hid as a sheet is not read."""
-    package = office_package(data, "an Excel workbook")
+    package = office_package(data, "an Excel workbook", most_bytes)
     count = 0
     for sheet in load_workbook(package, read_only=True, data_only=True, keep_links=False).worksheets:
         if sheet.sheet_state != "visible":
@@ -68,7 +70,7 @@ def read_sheets(data: bytes) -> Iterator[tuple[str, list[Record]]]:
         sheet.reset_dimensions()  # Many programs state them wrongly.
         records = {}
         for number, row in enumerate(sheet.iter_rows(), start=1):
-            check_cells(count := count + (len(row) or 1))
+            check_cells(count := count + (len(row) or 1), most_cells)
             if any(cells := [_text(cell) for cell in row]):
                 records[number] = Record(number, cells)
         _add_merges_and_links(ZipFile(package), sheet._worksheet_path, records)

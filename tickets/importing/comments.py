@@ -7,7 +7,7 @@ from datetime import datetime
 
 from neuradesk.core.masking import masked
 from neuradesk.core.text import checked_text
-from tickets.importing.dates import Dates
+from neuradesk.documents.dates import Dates
 from tickets.importing.sources import flattened, from_json
 
 MAX_CHARACTERS = 200_000

@@ -9,10 +9,10 @@ from operator import attrgetter
 from neuradesk.core.errors import Invalid
 from neuradesk.core.masking import masked
 from neuradesk.core.text import checked_text
+from neuradesk.documents.dates import Dates
 from neuradesk.documents.types import Unreadable
 from tickets.importing.columns import REPEATED, Layout, simplified
 from tickets.importing.comments import Comment, comments_in
-from tickets.importing.dates import Dates
 from tickets.importing.presets import Preset
 from tickets.importing.sources import Row, from_json
 from tickets.models import Ticket

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from zoneinfo import ZoneInfo
 
 from neuradesk.core.scope import current_organisation
+from neuradesk.documents.dates import Dates, Order
 from neuradesk.documents.types import Failure, Unreadable
 from tickets.importing.columns import NAMES, Layout, letters, recognise
-from tickets.importing.dates import Dates, Order
 from tickets.importing.entries import Entry, entry_of
 from tickets.importing.presets import PRESETS, detect
 from tickets.importing.sources import Row, read_rows

@@ -6,6 +6,8 @@ from datetime import date
 from decimal import Decimal
 from typing import Literal
 
+from neuradesk.revenue.snapshots.unread import in_corrupt_rows
+
 # Each stage with its aliases, in order. The last two are won and lost.
 Stages = Mapping[str, Sequence[str]]
 
@@ -33,6 +35,7 @@ class BadRow:
     cause: str
     deal_id: str = ""  # where it is legible
     cells: tuple[str, ...] = ()  # what the row holds, in which an id may have slid to another column
+    aligned: bool = True  # whether each cell is under its heading
 
     def __str__(self) -> str:
         return f"line {self.line}{f' ({self.deal_id})' if self.deal_id else ''}: {self.cause}"
@@ -62,7 +65,7 @@ class Quality:
 
     @property
     def formula(self) -> str:
-        return f"100 × ({self.cells:,} required cells − {self.lost:,} lost) ÷ {self.cells:,} = {self.score:g}"
+        return f"({self.cells:,} required cells - {self.lost:,} lost) / {self.cells:,} = {self.score:g}%"
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,11 +79,7 @@ class Snapshot:
 
     def unread(self, earlier: "Snapshot") -> set[str]:
         """The ids of `earlier` that may be in a corrupt row here. Those deals have not vanished."""
-        if not self.bad_rows:
-            return set()
-        absent = {deal.deal_id for deal in earlier.deals} - {deal.deal_id for deal in self.deals}
-        named = {row.deal_id for row in self.bad_rows}
-        return absent if "" in named else absent & named
+        return in_corrupt_rows(earlier, self) if self.bad_rows else set()
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,11 +8,11 @@ from tqdm import tqdm
 from agents.intake import agent as intake
 from knowledge.encoders import ModelsUnavailable
 from neuradesk.core.commands import OrganisationCommand
+from neuradesk.documents.dates import Order
 from neuradesk.documents.limits import check_size
 from neuradesk.documents.types import Unreadable
 from neuradesk.records import screening
 from tickets.importing.columns import NAMES
-from tickets.importing.dates import Order
 from tickets.importing.history import History, Options
 from tickets.importing.presets import PRESETS
 from tickets.importing.storing import Report, import_tickets

@@ -1,0 +1,82 @@
+"""A large table row by row, each as wide as it was written, so that a corrupt one spoils no other."""
+
+import csv
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from neuradesk.documents.limits import MAX_EXPORT_CELLS, MAX_EXPORT_LINES, MAX_EXPORT_XML_BYTES, check_size
+from neuradesk.documents.plain import decode
+from neuradesk.documents.tables import SAMPLE_ROWS, check_cells, separator_of
+from neuradesk.documents.types import Unreadable, reading
+
+MOST_LINES_IN_A_ROW = 200
+MOST_STRAY_QUOTES = 10_000
+
+
+@dataclass(slots=True)
+class Row:
+    line: int  # where it starts
+    cells: list[str]
+    stray_quote: bool = False  # Its line was then cut at every separator.
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str  # empty for a CSV file
+    rows: list[Row]  # but not the empty ones
+
+
+def _quoted(lines: list[str], start: int, separator: str, width: int) -> tuple[list[str] | None, int]:
+    """The cells of the row that starts here, or None for a stray quote, and how many lines it takes."""
+    following = (lines[at] + "\n" for at in range(start, min(start + MOST_LINES_IN_A_ROW, len(lines))))
+    reader = csv.reader(following, delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        cells = next(reader)
+    except csv.Error:
+        return None, 1
+    if reader.line_num > 1 and width > 1:
+        # A second stray quote closes the first, and the rows between them would pass for one cell.
+        whole = sum(line.count(separator) >= width - 1 for line in lines[start : start + reader.line_num])
+        if whole > 1:
+            return None, 1
+    return cells, reader.line_num
+
+
+def _csv_rows(text: str) -> Iterator[Row]:
+    if text.count("\n") > MAX_EXPORT_LINES + SAMPLE_ROWS:
+        raise Unreadable(f"has more than {MAX_EXPORT_LINES:,} lines; split it")
+    separator, lines = separator_of(text), text.split("\n")
+    check_cells(text.count(separator), MAX_EXPORT_CELLS)
+    at = width = strays = 0
+    while at < len(lines):
+        line = lines[at]
+        cells, taken = _quoted(lines, at, separator, width) if '"' in line else (line.split(separator), 1)
+        if cells is None:
+            if (strays := strays + 1) > MOST_STRAY_QUOTES:
+                raise Unreadable(
+                    f"has more than {MOST_STRAY_QUOTES:,} stray quotation marks; export it again"
+                )
+            yield Row(at + 1, [cell.strip().strip('"') for cell in line.split(separator)], stray_quote=True)
+        elif any(cells := list(map(str.strip, cells))):
+            if len(set(cells)) > width and width < 4:  # The first row that is more than a title.
+                width = len(cells)
+            yield Row(at + 1, cells)
+        at += taken
+
+
+def read_rows(name: str, data: bytes) -> list[Sheet]:
+    """A CSV file, or each visible sheet of a workbook. Raises `Unreadable`."""
+    check_size(len(data))
+    if name.lower().endswith((".xlsx", ".xls")) or data.startswith(b"PK\x03\x04"):
+        from neuradesk.documents.workbooks import read_sheets
+
+        sheets = []
+        with reading("an Excel workbook"):
+            for title, records in read_sheets(data, MAX_EXPORT_CELLS, MAX_EXPORT_XML_BYTES):
+                width = max((len(each.cells) for each in records), default=0)
+                check_cells(width * len(records), MAX_EXPORT_CELLS)
+                rows = [Row(each.number, each.cells + [""] * (width - len(each.cells))) for each in records]
+                sheets.append(Sheet(title, rows))
+        return sheets
+    with reading("a CSV file"):
+        return [Sheet("", list(_csv_rows(decode(data))))]

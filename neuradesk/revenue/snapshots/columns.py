@@ -1,0 +1,150 @@
+"""Turns the stage, amount and date columns into values. A cell that cannot be read faults its row."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from datetime import date
+from decimal import Decimal
+from functools import cached_property
+from typing import Any, TypeVar
+
+from neuradesk.documents.types import Unreadable
+from neuradesk.revenue.snapshots import amounts, days
+from neuradesk.revenue.snapshots.contract import DATES, key, stage_names
+from neuradesk.revenue.snapshots.layout import Layout
+from neuradesk.revenue.snapshots.settling import Ambiguous, Column, clear_winner
+from neuradesk.revenue.snapshots.values import Deal, Options, Snapshot, Stages
+
+T = TypeVar("T")
+MOST_DAYS = 30_000  # different ones in a column: eighty years of them
+
+
+class Columns:
+    def __init__(self, layout: Layout, options: Options, other: Snapshot | None) -> None:
+        self.layout, self.options, self.other = layout, options, other
+        self.faults: dict[int, list[str]] = {}  # by index in the layout's rows
+        self.currency = ""
+
+    def stages(self, stages: Stages) -> list[str]:
+        cells, names = self.layout.column("stage"), stage_names(stages)
+        found = {cell: names.get(key(cell)) for cell in set(cells)}
+        cause = "is not in the playbook; add it there as a stage or an alias"
+        return [name or "" for name in self._take("stage", cells, found, cause)]
+
+    def amounts(self) -> list[Decimal | None]:
+        written = self.layout.column("amount")
+        parts = {cell: amounts.split(cell) for cell in set(written)}
+        self._settle_currency([parts[cell][1] for cell in written], written)
+        column = Column([parts[cell][0] for cell in written], amounts.both_ways)
+        way = self._decimal_way(column, written)
+        mark = "" if way is None else f" with a decimal {amounts.MARKS[way]}"
+        return self._take("amount", column.cells, column.values(way), f"is not a number{mark}")
+
+    def dates(self) -> dict[str, list[date | None]]:
+        columns = {}
+        for name in DATES:
+            written = self.layout.column(name)
+            day = {cell: days.without_time(cell) for cell in set(written)}
+            if len(set(day.values())) > MOST_DAYS:
+                raise Unreadable(f"has over {MOST_DAYS:,} different values as {name}; those are not dates")
+            columns[name] = Column([day[cell] for cell in written], days.both_ways)
+        everywhere = sum((column.votes for column in columns.values()), Counter[int]())
+        found = {}
+        for name, column in columns.items():
+            way = self._date_way(name, columns, everywhere)
+            cause = "is not a full date" + ("" if way is None else f" in this {days.ORDERS[way]} column")
+            found[name] = self._take(name, column.cells, column.values(way), cause)
+        return found
+
+    def _date_way(self, name: str, columns: dict[str, Column[date]], everywhere: Counter[int]) -> int | None:
+        column = columns[name]
+        if self.options.dates and (column.votes or column.doubtful):
+            return days.ORDERS.index(self.options.dates)
+        if (way := clear_winner(column.votes)) is not None or not column.doubtful:
+            return way
+        if not column.votes:  # A column that has both orders is past any evidence.
+            if (way := clear_winner(everywhere)) is not None:
+                return way
+            for each in (name, *columns):
+                if (way := columns[each].way_that_agrees(self._known(each))) is not None:
+                    self.layout.notes.append(
+                        f"{name} is read {days.ORDERS[way]}, to agree with the other snapshot."
+                    )
+                    return way
+            if all(map(days.DOTTED.match, column.doubtful)):
+                self.layout.notes.append(f"{name} is read day-first, as is usual for dates with dots.")
+                return 0
+        mixed = ", and the column has dates in both orders" if column.votes else ""
+        raise Ambiguous(
+            f"{self._first_doubt(name, column)} could be day first or month first{mixed}; "
+            "choose the order of dates (--dates day-first or month-first)",
+            "dates",
+        )
+
+    def _decimal_way(self, column: Column[Decimal], written: list[str]) -> int | None:
+        if self.options.decimal:
+            return amounts.MARKS.index(self.options.decimal)
+        way = clear_winner(column.votes)
+        if not column.doubtful:
+            return way
+        # Money seldom has three decimals, so one mistyped "12,34" must not shrink every "1,234".
+        shrunk = [sum(count for cell, count in column.doubtful.items() if mark in cell) for mark in ".,"]
+        if way is not None and shrunk[way] < column.votes[way]:
+            return way
+        if (way := column.way_that_agrees(self._known("amount"))) is not None:
+            self.layout.notes.append(
+                f"amount has a decimal {amounts.MARKS[way]}, to agree with the other snapshot."
+            )
+            return way
+        doubtful = (
+            cell for cell, number in zip(written, column.cells, strict=True) if number in column.doubtful
+        )
+        if not shrunk[0] and not column.votes[1] and all(re.match(r"[-(]?[$£]", cell) for cell in doubtful):
+            return 0  # "$12,000"
+        raise Ambiguous(
+            f"{self._first_doubt('amount', column)} could have thousands or decimals; "
+            "choose the decimal mark (--decimal point or comma)",
+            "decimal",
+        )
+
+    def _settle_currency(self, signs: list[str], written: list[str]) -> None:
+        named = re.search(r"\(([A-Z]{3})\)$", self.layout.header[self.layout.places["amount"]])
+        stated = (cell or (named[1] if named else "") for cell in self.layout.column("currency"))
+        currencies = []
+        for sign, cell, amount in zip(signs, stated, written, strict=True):
+            code = (amounts.currency_of(cell) or cell[:20]) if cell and amount else ""
+            currencies.append(code if code and amounts.same_currency(sign, code) else sign)
+        found = sorted(set(currencies) - {""}, key=lambda each: (each in amounts.SHARED_SIGNS, each))
+        self.currency = self.options.currency.upper() or next(iter(found), "")
+        foreign = [each for each in found if not amounts.same_currency(each, self.currency)]
+        if foreign and not self.options.currency:
+            lines = (f"{each} on line {self.layout.rows[currencies.index(each)].line}" for each in found[:5])
+            raise Ambiguous(
+                f"the amounts are in several currencies ({', '.join(lines)}); "
+                f"export converted amounts, or review one currency (--currency {self.currency})",
+                "currency",
+            )
+        for at, each in enumerate(currencies if foreign else ()):
+            if each in foreign:
+                self.faults.setdefault(at, []).append(f"amount is in {each}, not {self.currency}")
+
+    @cached_property
+    def _others(self) -> dict[str, Deal]:
+        return {deal.deal_id: deal for deal in self.other.deals} if self.other else {}
+
+    def _known(self, name: str) -> Iterator[object]:
+        return (getattr(self._others.get(each), name, None) for each in self.layout.column("deal_id"))
+
+    def _first_doubt(self, name: str, column: Column[Any]) -> str:
+        row = self.layout.rows[column.cells.index(next(iter(column.doubtful)))]
+        return f'{name} "{row.cells[self.layout.places[name]]}" on line {row.line}'
+
+    def _take(
+        self, name: str, cells: list[str], values: Mapping[str, T | None], cause: str
+    ) -> list[T | None]:
+        taken = list(map(values.get, cells))
+        for at, value in enumerate(taken):
+            if value is None and cells[at]:
+                written = self.layout.rows[at].cells[self.layout.places[name]]
+                self.faults.setdefault(at, []).append(f'{name} "{written[:40]}" {cause}')
+        return taken

@@ -1,0 +1,52 @@
+"""A date as CRMs and spreadsheets spell it."""
+
+import re
+from datetime import date
+from functools import cache, lru_cache
+
+from babel.dates import get_month_names
+
+from neuradesk.documents.dates import Order, day_of
+
+ORDERS: tuple[Order, Order] = ("day-first", "month-first")
+YEARS = range(1980, 2101)
+TIME = re.compile(
+    r"(?:,? +(?:at )?|(?<=\d)T)(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:[.,]\d+)?)?"
+    r"(?:\s?[AaPp]\.?[Mm]\.?)? ?(?:[A-Z]{1,4})? ?(?:[+-]\d\d(?::?\d\d)?)?$"
+)
+SERIAL_TIME = re.compile(r"(?<=^\d{5})[.,]\d+$")
+# The general parser would make a date of "123456", or of "1 2 3".
+SHAPE = re.compile(r"\d{5}|(?:19|20)\d{6}|\d{1,4}([./ -]) ?\d\d?\1 ?\d{1,4}\.?|.*[^\W\d_]{3}.*")
+DOTTED = re.compile(r"\d\d?\. ?\d\d?\.")
+LANGUAGES = ("de", "es", "fr", "it", "nl", "pt")
+
+
+@cache
+def _english_months() -> dict[str, str]:
+    english = get_month_names("abbreviated", locale="en")
+    return {"de": "", "mrz": "Mar"} | {
+        name.lower().rstrip("."): english[number]
+        for language in LANGUAGES
+        for names in (
+            get_month_names("wide", locale=language),
+            get_month_names("abbreviated", locale=language),
+        )
+        for number, name in names.items()
+    }
+
+
+def without_time(cell: str) -> str:
+    """A column has few days, however many times it has, and each is parsed once."""
+    return SERIAL_TIME.sub("", TIME.sub("", cell)) if 6 < len(cell) < 60 and cell[4::3] != "--" else cell
+
+
+@lru_cache(maxsize=8192)
+def both_ways(cell: str) -> tuple[date | None, date | None]:
+    """Day first, and month first."""
+    if len(cell) > 40 or not SHAPE.fullmatch(cell := " ".join(cell.split())):
+        return None, None
+    english = re.sub(r"[^\W\d_]+", lambda word: _english_months().get(word[0].lower(), word[0]), cell)
+    first, second = (
+        day if (day := day_of(english, order)) and day.year in YEARS else None for order in ORDERS
+    )
+    return first, second
