@@ -42,6 +42,11 @@ class Stages(Section):
         return [*self.open, self.won, self.lost]
 
     @property
+    def with_aliases(self) -> dict[str, list[str]]:
+        """As snapshots are read with them."""
+        return {name: self.aliases.get(name, []) for name in self.names}
+
+    @property
     def spellings(self) -> dict[str, str]:
         """Each name and alias, with the stage that it means."""
         aliases = {alias: name for name, each in self.aliases.items() for alias in each}

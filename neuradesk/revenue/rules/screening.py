@@ -12,6 +12,7 @@ from neuradesk.revenue.rules.judging import UNSEEN, Judge
 from neuradesk.revenue.rules.memory import Memory
 from neuradesk.revenue.rules.playbook import Playbook
 from neuradesk.revenue.rules.values import Code
+from neuradesk.revenue.snapshots.unread import in_corrupt_rows
 from neuradesk.revenue.snapshots.values import Deal, Snapshot
 
 NOT_A_WORD = re.compile(r"\W+")
@@ -50,7 +51,7 @@ def screen(
             judge.flag(Code.DUPLICATE_DEAL, "deal_id", UNSEEN, twin, first.deal_id)
 
     absent = (before.keys() - now.keys()) | (history.keys() - now.keys())
-    unread = new.unread(absent)
+    unread = in_corrupt_rows(absent, old, new)
     for deal_id in (absent - unread) & before.keys():
         rows = repeated_before.get(deal_id) or [before[deal_id]]
         if not any(row.stage in judge.closed for row in rows):

@@ -1,25 +1,24 @@
-"""Which deals of an earlier snapshot a later one's corrupt rows may be."""
+"""Which of the deals that a snapshot lacks may be in its corrupt rows, and so have not vanished."""
 
 import re
 from bisect import bisect
 from collections import defaultdict
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from neuradesk.revenue.snapshots.values import Deal, Snapshot
+from neuradesk.revenue.snapshots.values import Deal, Snapshot
 
 MOST_ALIKE = 100  # Past this many deals of one account, they are not told apart.
 
 
-def in_corrupt_rows(earlier: "Snapshot", later: "Snapshot") -> set[str]:
+def in_corrupt_rows(absent: set[str], earlier: Snapshot, later: Snapshot) -> set[str]:
     """A row is known by its id, else by its account, else by the rows around it."""
+    if not (absent and later.bad_rows):
+        return set()
     present = {deal.deal_id for deal in later.deals}
-    absent = {deal.deal_id: deal for deal in earlier.deals if deal.deal_id not in present}
-    found = {row.deal_id for row in later.bad_rows} & absent.keys()
+    found = {row.deal_id for row in later.bad_rows} & absent
     by_account = defaultdict(list)
-    for deal in absent.values():
-        if deal.deal_id not in found:
+    for deal in earlier.deals:
+        if deal.deal_id in absent and deal.deal_id not in found:
             by_account[deal.account].append(deal)
     unknown = []
     for row in later.bad_rows:
@@ -28,24 +27,24 @@ def in_corrupt_rows(earlier: "Snapshot", later: "Snapshot") -> set[str]:
         words = {word for cell in row.cells for word in (cell, *re.split(r'[\s,;|"]+', cell))}
         account = next((cell for cell in row.cells if cell in by_account), "")
         # In a row that is in order, a number is an amount, and no id.
-        if not row.aligned and (named := absent.keys() & words):
+        if not row.aligned and (named := absent & words):
             found |= named
         elif account and len(by_account[account]) <= MOST_ALIKE:
             found |= _most_alike(by_account[account], words)
         else:
             unknown.append(row.line)
-    return found | (_between(unknown, earlier, later) & absent.keys() if unknown else set())
+    return found | (_between(unknown, earlier, later) & absent if unknown else set())
 
 
-def _most_alike(deals: list["Deal"], words: set[str]) -> set[str]:
-    def likeness(deal: "Deal") -> int:
+def _most_alike(deals: list[Deal], words: set[str]) -> set[str]:
+    def likeness(deal: Deal) -> int:
         return len(words & set(map(str, (deal.owner, deal.amount, deal.created_date, deal.next_step))))
 
     best = max(map(likeness, deals))
     return {deal.deal_id for deal in deals if likeness(deal) == best}
 
 
-def _between(lines: list[int], earlier: "Snapshot", later: "Snapshot") -> set[str]:
+def _between(lines: list[int], earlier: Snapshot, later: Snapshot) -> set[str]:
     """The deals that stood where these lines stand. If the files are in different orders, any may have."""
     ids = list(dict.fromkeys(deal.deal_id for deal in earlier.deals))
     place = {deal_id: at for at, deal_id in enumerate(ids)}

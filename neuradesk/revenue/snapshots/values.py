@@ -6,9 +6,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Literal
 
-from neuradesk.revenue.snapshots.unread import in_corrupt_rows
-
-# Each stage with its aliases, in order. The last two are won and lost.
+# Each stage with its aliases, in order. The last two are won and lost. See `playbook.stages.with_aliases`.
 Stages = Mapping[str, Sequence[str]]
 
 
@@ -76,10 +74,6 @@ class Snapshot:
     quality: Quality = Quality()
     currency: str = ""  # the sign or code that the amounts carry, if any
     notes: tuple[str, ...] = ()  # what was decided or left out while reading
-
-    def unread(self, earlier: "Snapshot") -> set[str]:
-        """The ids of `earlier` that may be in a corrupt row here. Those deals have not vanished."""
-        return in_corrupt_rows(earlier, self) if self.bad_rows else set()
 
 
 @dataclass(frozen=True, slots=True)
