@@ -115,6 +115,7 @@ INSTALLED_APPS = [
     "neuradesk.mailroom",
     "neuradesk.mailroom.mailboxes",
     "neuradesk.notifications",
+    "neuradesk.revenue",
     "neuradesk.slack",
     "neuradesk.slack.channels",
     "neuradesk.slack.alerts",

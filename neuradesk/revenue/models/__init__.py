@@ -1,0 +1,4 @@
+from neuradesk.revenue.models.findings import Finding
+from neuradesk.revenue.models.runs import Chunk, Revision, Run, Schedule, StoredSnapshot
+
+__all__ = ["Chunk", "Finding", "Revision", "Run", "Schedule", "StoredSnapshot"]
