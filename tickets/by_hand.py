@@ -21,7 +21,8 @@ REMOVALS = (operations.REVOKE_ACCESS, operations.LOCK_ACCOUNT, operations.DELETE
 
 
 def possible_on(ticket: Ticket) -> list[Operation]:
-    return [operations.APPROVE_LEAVE] if ticket.confidential else list(CHOICES)
+    on_accounts = [operation for operation in CHOICES if not operation.is_crm]
+    return [operations.APPROVE_LEAVE] if ticket.confidential else on_accounts
 
 
 def propose(

@@ -46,6 +46,8 @@ def follow(event: Event) -> None:
         return
     if event.facts["operation"] == operations.SEND_REPLY.name:
         return  # A draft shows on its ticket only by being sent.
+    if event.facts["operation"] in operations.FOR_REVENUE:
+        return  # Most of a ticket's readers are not on that team.
     if (ticket := Ticket.objects.filter(pk=str(event.subject)).first()) is None:
         return
     proposal = Proposal.objects.get(pk=event.facts["proposal"])

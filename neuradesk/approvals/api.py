@@ -89,7 +89,8 @@ class EditView(APIView):
 
         The answer is the new one, which is still to be confirmed. An edit may set `resource`, `role`,
         `start_date`, `end_date`, `like`, `minutes`, `until` or `run_at`, as its operation allows, and a
-        plan's `steps` as a list of their keys. Times are ISO 8601 with an offset, within two years.
+        plan's `steps` as a list of their keys. Times are ISO 8601 with an offset, within two years. A CRM
+        task takes `subject`, `description` and `due_date`, and a deal's update takes `after`.
         """
         proposal = selectors.get_proposal(request.member, pk)
         edited = followups.edit(proposal, request.member, validated(EditBody, request.data)["arguments"])

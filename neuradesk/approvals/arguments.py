@@ -9,6 +9,7 @@ from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
 from neuradesk.connectors import operations
 from neuradesk.connectors.base import Arguments
+from neuradesk.connectors.crm_calls import DealUpdate, NewTask
 from neuradesk.connectors.models import Person, Resource
 from neuradesk.connectors.operations import Operation
 from neuradesk.core import calendars
@@ -26,6 +27,8 @@ CHOICES: dict[Operation, tuple[str, ...]] = {
     operations.APPROVE_LEAVE: ("start_date", "end_date"),
     operations.ONBOARD: ("like", "minutes", "until", "run_at"),
     operations.OFFBOARD: ("run_at",),
+    operations.CREATE_TASK: ("subject", "description", "due_date"),
+    operations.UPDATE_DEAL: ("after",),
 }
 
 
@@ -62,6 +65,16 @@ def arguments_for(operation: Operation, person: Person, subject: object, given: 
                 raise _invalid(_("Name the colleague whose access they should get."))
             more["like"] = chosen.like
     return {"user_id": person.login, **more, **_timing(chosen)}
+
+
+def crm_arguments(operation: Operation, given: dict[str, Any]) -> Arguments:
+    shape = NewTask if operation is operations.CREATE_TASK else DealUpdate
+    try:
+        checked = shape(**{name: value for name, value in given.items() if value is not None})
+    except ValidationError as error:
+        problems = [(*each["loc"], each["msg"].removeprefix("Value error, ")) for each in error.errors()]
+        raise _invalid(" ".join(f"{': '.join(map(str, each)).rstrip('.')}." for each in problems)) from None
+    return {name: value for name, value in checked.model_dump().items() if value}
 
 
 def _resource(chosen: Choices) -> Resource:

@@ -126,6 +126,9 @@ class Drafter:
         )
         if CATALOGUE[operation].is_local:
             return proposal
+        if CATALOGUE[operation].is_crm:
+            proposal.connection = system_for(operation, None)
+            return proposal
         proposal.target = _person(arguments["user_id"])
         if "resource" in arguments:
             proposal.resource = Resource.objects.select_related("connection").get(slug=arguments["resource"])

@@ -41,7 +41,7 @@ def end(proposal: Proposal, status: Status, outcome: str, password: str = "", **
         and reader(proposal.connection).simulated
     )
     gate.move(proposal, Status(proposal.status), status, outcome=outcome, simulated=simulated, **values)
-    if status == Status.EXECUTED:
+    if status == Status.EXECUTED and proposal.target:
         mirror(proposal.definition, proposal.person)
     if proposal.link == Proposal.Link.STEP:
         gate.record("step.ended", proposal.origin, step=proposal.position + 1)
@@ -51,7 +51,7 @@ def may_mark_done(proposal: Proposal, member: Member) -> bool:
     return (
         proposal.status in LEFT_TO_STAFF
         and proposal.link != Proposal.Link.STEP
-        and proposal.subject.is_worked_by(member)
+        and _is_theirs(proposal, member)
     )
 
 
@@ -60,7 +60,7 @@ def mark_done(proposal: Proposal, member: Member) -> None:
     """Staff have carried out a manual task, or checked that an uncertain change went through."""
     proposal.subject.locked()
     proposal = proposal.locked()
-    if not proposal.subject.is_worked_by(member):
+    if not _is_theirs(proposal, member):
         raise Forbidden("staff_only", _("Only the staff on this ticket can mark it as done."))
     if not may_mark_done(proposal, member):
         raise Conflict("wrong_state", _("This is not waiting for staff."))
@@ -76,7 +76,14 @@ def mark_done(proposal: Proposal, member: Member) -> None:
                 temporary.withdraw_earlier(part, keep=[])
             gate.record("proposal.done_by_hand", part, member)
             gate.move(part, Status(part.status), Status.EXECUTED, outcome=outcome)
-            mirror(part.definition, part.person)
+            if part.target:
+                mirror(part.definition, part.target)
+
+
+def _is_theirs(proposal: Proposal, member: Member) -> bool:
+    if proposal.definition.is_for_revenue:
+        return proposal.is_visible_to(member)
+    return proposal.subject.is_worked_by(member)
 
 
 def _hand_over(proposal: Proposal, password: str) -> str:

@@ -11,7 +11,9 @@ from neuradesk.approvals.drafting import OUR_OWN
 from neuradesk.approvals.models import Proposal
 from neuradesk.approvals.subjects import LocalSubject
 from neuradesk.connectors import operations
-from neuradesk.connectors.base import Busy, Call, Connector, Done, NoAnswer, Refused
+from neuradesk.connectors.base import Arguments, Busy, Call, Connector, Done, NoAnswer, Refused
+from neuradesk.connectors.crm import CrmReader
+from neuradesk.connectors.crm_calls import DealUpdate
 from neuradesk.connectors.writing import writer
 from neuradesk.core.errors import Refusal
 from neuradesk.core.jobs import TryAgain
@@ -125,15 +127,21 @@ def _perform(proposal: Proposal, connector: Connector, is_first_call: bool = Fal
 
 def _read_back(proposal: Proposal, connector: Connector, done: Done) -> None:
     operation, arguments = proposal.definition, proposal.arguments
-    if operation.holds:
+    if operation.holds or operation is operations.UPDATE_DEAL:
         Proposal.objects.filter(pk=proposal.pk, status=Status.EXECUTING).update(
             is_accepted=True, outcome=done.detail
         )
-        account = connector.account(arguments["user_id"])
-        if account and not operation.holds(account, arguments):
+        if not _is_shown(operation, arguments, connector):
             raise TryAgain  # Some systems take a moment to show a change.
     outcome = f"{proposal.say(operation.done)} {done.detail}".strip()
     endings.end(proposal, Status.EXECUTED, outcome, password=done.password)
+
+
+def _is_shown(operation: operations.Operation, arguments: Arguments, connector: Connector) -> bool:
+    if operation.holds is None:
+        return DealUpdate(**arguments).is_shown_by(cast(CrmReader, connector).deal(arguments["deal_id"]))
+    account = connector.account(arguments["user_id"])
+    return account is None or operation.holds(account, arguments)
 
 
 def _stop(proposal: Proposal, cause: str) -> None:

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from neuradesk.approvals import gate, selectors, vetting
-from neuradesk.approvals.arguments import CHOICES, arguments_for
+from neuradesk.approvals.arguments import CHOICES, arguments_for, crm_arguments
 from neuradesk.approvals.drafting import Drafter
 from neuradesk.approvals.inverses import inverse_of
 from neuradesk.approvals.models import Proposal
@@ -45,9 +45,11 @@ def edit(proposal: Proposal, member: Member, changes: dict[str, Any]) -> Proposa
         steps and isinstance(steps, list) and all(isinstance(key, str) for key in steps)
     ):
         raise Invalid("invalid_arguments", _("Choose at least one step."))
-    arguments = arguments_for(
-        proposal.definition, proposal.person, proposal.subject, proposal.arguments | changes
-    )
+    operation, given = proposal.definition, proposal.arguments | changes
+    if operation.is_crm:
+        arguments = crm_arguments(operation, given)
+    else:
+        arguments = arguments_for(operation, proposal.person, proposal.subject, given)
     with reading():
         edited = Drafter.of(proposal, made_by=member).draft(proposal.operation, arguments, steps)
         vetting.vet(edited)
@@ -83,6 +85,8 @@ def differs(proposal: Proposal, fresh: Proposal) -> bool:
     """Whether anything that is still to do would now be done to another state, or in another system."""
 
     def state(part: Proposal) -> tuple[object, ...]:
+        if proposal.definition.is_crm:
+            return ()
         if proposal.definition is operations.OFFBOARD:  # A leaver loses it whatever the role, and on time.
             return (part.connection_id,)
         gives = part.definition is operations.PROVISION_ACCESS and part.account_before

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from neuradesk.approvals.arguments import CHOICES
 from neuradesk.approvals.models import Proposal
+from neuradesk.connectors import crm_calls
 from neuradesk.connectors.models import Resource
 from neuradesk.core.scope import current_organisation
 
@@ -44,6 +45,12 @@ class EditForm(forms.Form):
     run_at = MomentField(
         label=_("When"), required=False, help_text=_("Leave empty to act once it is confirmed.")
     )
+    subject = forms.CharField(label=_("Task"), max_length=crm_calls.LONGEST_LINE)
+    description = forms.CharField(label=_("Details"), required=False, widget=forms.Textarea({"rows": 4}))
+    due_date = forms.DateField(
+        label=_("Due"), required=False, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d")
+    )
+    after = forms.CharField(label=_("New value"), max_length=crm_calls.LONGEST_LINE)
 
     def __init__(self, proposal: Proposal, steps: list[Proposal], data: Any = None) -> None:
         """`steps` are those that a plan could take."""
@@ -54,6 +61,8 @@ class EditForm(forms.Form):
         fields: dict[str, Any] = {name: field for name, field in self.fields.items() if name in shown}
         if "access" in fields:
             fields["access"].choices = _access(proposal)
+        if proposal.arguments.get("field") == "close_date":
+            fields["after"].widget.input_type = "date"
         if steps:
             fields["steps"].choices = [(step.key, _step(step)) for step in steps]
         for name in fields.keys() & {"until", "run_at"}:

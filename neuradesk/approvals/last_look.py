@@ -6,6 +6,7 @@ from neuradesk.approvals import endings, followups, gate, temporary, vetting
 from neuradesk.approvals.drafting import Drafter
 from neuradesk.approvals.models import Proposal
 from neuradesk.connectors.base import Refused
+from neuradesk.core import revenue
 from neuradesk.core.jobs import TryAgain
 
 Status, Link = Proposal.Status, Proposal.Link
@@ -15,6 +16,8 @@ def take(proposal: Proposal) -> Proposal | None:
     """A fresh draft of it, if it may run. Otherwise it has been settled or asked again, or this raises."""
     if proposal.link == Link.EXPIRY:
         return _at_expiry(proposal)
+    if proposal.definition.is_crm:
+        return _at_crm(proposal)
     until = proposal.moment("until")
     if until and until <= timezone.now():
         raise Refused("The time that it was wanted for has passed.")
@@ -43,6 +46,15 @@ def take(proposal: Proposal) -> Proposal | None:
     else:
         followups.ask_again(proposal, fresh, followups.NO_LONGER_ALLOWED)
     return None
+
+
+def _at_crm(proposal: Proposal) -> Proposal:
+    """The connector compares a deal's value as it writes, which leaves no gap for another's change."""
+    if not revenue.is_enabled():
+        raise Refused("The revenue desk has been turned off.")
+    if not gate.is_authorised(proposal):
+        raise Refused(followups.NO_LONGER_ALLOWED)
+    return Drafter.of(proposal).again(proposal)
 
 
 def _at_expiry(expiry: Proposal) -> Proposal | None:

@@ -10,6 +10,7 @@ from django.db.models import Q, QuerySet
 from neuradesk.approvals.models import Capacity, Proposal, Rule, StandIn
 from neuradesk.approvals.subjects import ConfidentialSubject, LocalSubject, Stage
 from neuradesk.connectors import operations
+from neuradesk.core import revenue
 from neuradesk.core.models import Member, Queue
 from neuradesk.core.scope import current_organisation
 
@@ -91,6 +92,10 @@ class Quorum:
         return found
 
     def _need(self, part: Proposal) -> list[Seats]:
+        if part.definition.is_for_revenue:  # No rule changes this, and no admin steps in.
+            return [
+                {member: Capacity.QUEUE for member in revenue.team() if part.subject.is_worked_by(member)}
+            ]
         wanted = stages(part)
         # An admin can add a member and ask in that name, so one admin is not enough to shut out another.
         if (

@@ -12,13 +12,14 @@ from django.http import Http404
 from neuradesk.approvals import policy
 from neuradesk.approvals.models import Approval, Approver, Capacity, Proposal
 from neuradesk.connectors.models import Person
-from neuradesk.connectors.operations import SEND_REPLY
+from neuradesk.connectors.operations import FOR_REVENUE, SEND_REPLY
+from neuradesk.core import revenue
 from neuradesk.core.models import Member
 
 
 def get_proposal(member: Member, pk: UUID) -> Proposal:
     proposal = _with_names(Proposal.objects.filter(pk=pk)).first()
-    if proposal is None or not proposal.subject.is_visible_to(member):
+    if proposal is None or not proposal.is_visible_to(member):
         raise Http404
     return proposal
 
@@ -75,7 +76,7 @@ def precedents(member: Member, proposal: Proposal) -> Precedents:
     decided = [each for each in latest if not each.subject.confidential]
     confirmed = sum(bool(each.decided_as) for each in decided)
     reasons = Counter(each.get_reason_code_display() for each in decided if each.reason_code)
-    examples = [each for each in decided[:5] if each.subject.is_visible_to(member)]
+    examples = [each for each in decided[:5] if each.is_visible_to(member)]
     return Precedents(confirmed, len(decided) - confirmed - reasons.total(), dict(reasons), examples)
 
 
@@ -83,7 +84,23 @@ def inbox(member: Member) -> QuerySet[Proposal]:
     waiting = Proposal.objects.filter(
         status=Proposal.Status.PENDING, approvers__member=member, approvers__has_confirmed=False
     )
-    return _with_names(waiting).order_by("created_at")
+    return _with_names(without_revenue(member, waiting)).order_by("created_at")
+
+
+def without_revenue(member: Member, proposals: QuerySet[Proposal]) -> QuerySet[Proposal]:
+    """For someone outside that team, from the moment that they leave it."""
+    return proposals if revenue.is_on_team(member) else proposals.exclude(operation__in=FOR_REVENUE)
+
+
+def left_to_revenue_team(member: Member) -> list[Proposal]:
+    """Changes to the CRM that are to be made by hand, or checked."""
+    if not revenue.is_on_team(member):
+        return []
+    left = Proposal.objects.filter(
+        operation__in=FOR_REVENUE, status__in=[Proposal.Status.MANUAL, Proposal.Status.UNKNOWN]
+    )
+    oldest = _with_names(left).prefetch_related("subject_row").order_by("created_at", "pk")[:50]
+    return [each for each in oldest if each.is_visible_to(member)]
 
 
 def recently_decided(member: Member) -> list[Proposal]:
@@ -100,9 +117,7 @@ def scheduled(member: Member) -> list[Proposal]:
     if not member.is_staff:
         return []
     waiting = _with_names(Proposal.objects.filter(status=Proposal.Status.SCHEDULED)).order_by("due_at")
-    return [
-        each for each in waiting.prefetch_related("subject_row")[:50] if each.subject.is_visible_to(member)
-    ]
+    return [each for each in waiting.prefetch_related("subject_row")[:50] if each.is_visible_to(member)]
 
 
 def confirmed_alone(member: Member) -> list[Proposal]:
@@ -122,7 +137,7 @@ def subjects_asked_of(member: Member) -> QuerySet[Approver, Any]:
 
 def _latest_visible(member: Member, proposals: QuerySet[Proposal]) -> list[Proposal]:
     latest = _with_names(proposals).prefetch_related("subject_row").order_by("-created_at")[:10]
-    return [proposal for proposal in latest if proposal.subject.is_visible_to(member)]
+    return [proposal for proposal in latest if proposal.is_visible_to(member)]
 
 
 def _with_names(proposals: QuerySet[Proposal]) -> QuerySet[Proposal]:
@@ -130,6 +145,9 @@ def _with_names(proposals: QuerySet[Proposal]) -> QuerySet[Proposal]:
 
 
 def open_changes_on(*subjects: UUID) -> QuerySet[Proposal]:
-    """A drafted reply is no change. It blocks nothing, and is withdrawn when its ticket moves on."""
+    """A drafted reply is no change. It blocks nothing, and is withdrawn when its ticket moves on.
+
+    The revenue team's changes go on beside a ticket, and block nothing either.
+    """
     undone = Proposal.objects.filter(subject_id__in=subjects, status__in=Proposal.OPEN)
-    return undone.exclude(operation=SEND_REPLY.name)
+    return undone.exclude(operation__in=[SEND_REPLY.name, *FOR_REVENUE])

@@ -59,6 +59,8 @@ def require_groups(draft: Proposal) -> None:
 
 
 def require_safe(draft: Proposal) -> None:
+    if draft.target is None:
+        return
     for part in (draft, *draft.steps):
         _require_the_same_account(part)
     require_another_admin(draft)

@@ -28,6 +28,7 @@ def inbox(request: MemberRequest) -> HttpResponse:
         "page": Paginator(selectors.inbox(request.member), 50).get_page(request.GET.get("page")),
         "decided": selectors.recently_decided(request.member),
         "confirmed_alone": selectors.confirmed_alone(request.member),
+        "left": selectors.left_to_revenue_team(request.member),
         "scheduled": selectors.scheduled(request.member),
     }
     return render(request, "approvals/inbox.html", context)
@@ -54,9 +55,7 @@ def _acting(act: Callable[[MemberRequest, Proposal], Proposal | None]) -> View:
                 f"{reverse('account_reauthenticate')}?{urlencode({'next': proposal.get_absolute_url()})}"
             )
         # Someone who was asked only to decide may have nothing more to see.
-        return redirect(
-            place.get_absolute_url() if proposal.subject.is_visible_to(request.member) else "inbox"
-        )
+        return redirect(place.get_absolute_url() if proposal.is_visible_to(request.member) else "inbox")
 
     return view
 

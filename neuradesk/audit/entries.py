@@ -46,7 +46,9 @@ def described(rows: Sequence[Row]) -> list[Entry]:
         proposal = proposals.get(_uuid(facts.get("proposal")))
         found = {fact: each.get(_integer(facts.get(fact))) for fact, each in named.items()}
         found |= {"actor": actor or desk, "ticket": ticket and a_ticket % ticket, "proposal": proposal}
-        if proposal and proposal.definition.is_local:
+        if proposal and proposal.definition.is_for_revenue:
+            found["ticket"] = found["ticket"] or _("the pipeline")
+        elif proposal and proposal.definition.is_local:
             found["ticket"] = _("the desk's settings")
         elif row["subject"] and not ticket:
             found |= {"ticket": _("an erased ticket"), "proposal": proposal or facts.get("operation")}

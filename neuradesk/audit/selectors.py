@@ -15,6 +15,8 @@ from neuradesk.audit import hashing
 from neuradesk.audit.hashing import Row
 from neuradesk.audit.sentences import wordings
 from neuradesk.connectors.models import Person
+from neuradesk.connectors.operations import FOR_REVENUE
+from neuradesk.core import revenue
 from neuradesk.core.models import Event, Member
 from neuradesk.core.scope import current_organisation
 from tickets.models import Ticket
@@ -82,13 +84,17 @@ def shown_to(reader: Member) -> Q:
     """A ticket's entries are for those who work on it today.
 
     Once it is erased they are for admins if it was an ordinary one, and otherwise for nobody.
+    Those of the revenue team's proposals are for that team.
     """
     subject = OuterRef("subject")
     is_a_ticket = Exists(Ticket.objects.filter(pk=subject))
     was_a_ticket = Exists(Event.objects.filter(subject=subject, kind__in=["ticket.opened", ERASED]))
     was_ordinary = Exists(Event.objects.filter(subject=subject, kind=ERASED, facts__ordinary=True))
     is_theirs = Exists(Ticket.worked_by(reader).filter(pk=subject))
-    return Q(subject=None) | Q(is_theirs) | Q(~is_a_ticket, ~was_a_ticket | was_ordinary)
+    shown = Q(subject=None) | Q(is_theirs) | Q(~is_a_ticket, ~was_a_ticket | was_ordinary)
+    if revenue.is_on_team(reader):
+        return shown
+    return shown & ~Q(facts__has_key="operation", facts__operation__in=FOR_REVENUE)
 
 
 def latest(kind: str) -> Event | None:
@@ -146,6 +152,7 @@ def _has_word(word: str) -> Q:
         | Q(kind__startswith="member.", facts__member__in=members)
         | Q(
             Q(kind__startswith="proposal."),
-            Q(facts__user_id__in=logins) | _of_proposals(Q(arguments__icontains=word)),
+            Q(facts__user_id__in=logins)
+            | _of_proposals(Q(arguments__icontains=word) & ~Q(operation__in=FOR_REVENUE)),
         )
     )

@@ -27,6 +27,12 @@ class Operation:
     is_plan: bool = False  # Made of other operations.
     is_local: bool = False  # Changes the desk itself: see `approvals.subjects.LocalSubject`.
     is_shown_by_subject: bool = False  # It is reviewed on its subject's page, and has none of its own.
+    is_for_revenue: bool = False  # Only the revenue team sees and confirms it.
+
+    @property
+    def is_crm(self) -> bool:
+        """It has no target person: see `crm_calls`."""
+        return self.is_for_revenue and not self.is_local
 
 
 def _role(account: Account, arguments: Arguments) -> str:
@@ -201,6 +207,23 @@ SEND_REPLY = Operation(
 ERASE_PERSON = Operation(
     "erase-person", "Erase a person", destructive=True, summary="{summary}", done="", is_local=True
 )
+# These summaries travel in mail and notifications, so they hold nothing from the CRM.
+CREATE_TASK = Operation(
+    "create-task",
+    "Add a CRM task",
+    destructive=False,
+    summary="Add a task to the CRM",
+    done="The task is in the CRM.",
+    is_for_revenue=True,
+)
+UPDATE_DEAL = Operation(
+    "update-deal",
+    "Update a deal",
+    destructive=True,
+    summary="Update a deal in the CRM",
+    done="The deal is updated.",
+    is_for_revenue=True,
+)
 
 CATALOGUE = {
     operation.name: operation
@@ -221,5 +244,8 @@ CATALOGUE = {
         CHANGE_SETTINGS,
         SEND_REPLY,
         ERASE_PERSON,
+        CREATE_TASK,
+        UPDATE_DEAL,
     )
 }
+FOR_REVENUE = [name for name, operation in CATALOGUE.items() if operation.is_for_revenue]

@@ -8,6 +8,7 @@ from neuradesk.connectors.base import Account, Connector, Reader
 from neuradesk.connectors.crm import CrmReader
 from neuradesk.connectors.kinds import CRMS, connector_class
 from neuradesk.connectors.models import Connection, Resource
+from neuradesk.connectors.operations import FOR_REVENUE
 from neuradesk.core import revenue
 
 # Only the directory holds accounts. Anything else goes to whichever system takes it.
@@ -51,6 +52,8 @@ def system_for(operation: str, resource: Resource | None) -> Connection | None:
     """The system that knows the state in question, whether or not it can also change it."""
     if resource:
         return resource.connection
+    if operation in FOR_REVENUE:
+        return crm_connection()
     if operation in OF_ACCOUNTS:
         return directory()
     return next((each for each in Connection.objects.all() if reader(each).supports(operation)), None)

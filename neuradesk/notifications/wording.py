@@ -65,7 +65,7 @@ def words_of(notification: Notification, reader: Member) -> Words:
     ticket, proposal = notification.ticket, notification.proposal
     headline = headline_of(kind, event, ticket)
     if proposal:
-        may_see = (ticket and kind is not kinds.ALONE) or proposal.subject.is_visible_to(reader)
+        may_see = (ticket and kind is not kinds.ALONE) or proposal.is_visible_to(reader)
         return Words(headline, str(proposal) if may_see else "", proposal.get_absolute_url())
     if ticket and kind is kinds.INCIDENT:
         return Words(headline, ticket.title, reverse("incidents"))

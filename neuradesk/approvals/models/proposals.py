@@ -13,10 +13,11 @@ from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
 from neuradesk.approvals.subjects import Subject
-from neuradesk.connectors import wording
+from neuradesk.connectors import crm_calls, wording
 from neuradesk.connectors.base import Account
 from neuradesk.connectors.models import Connection, Person, Resource
 from neuradesk.connectors.operations import CATALOGUE, Operation
+from neuradesk.core import revenue
 from neuradesk.core.models import Member
 from neuradesk.core.tenancy import TenantModel
 
@@ -130,6 +131,11 @@ class Proposal(TenantModel):
     def get_absolute_url(self) -> str:
         return reverse("proposal", args=[self.pk])
 
+    def is_visible_to(self, member: Member) -> bool:
+        if self.definition.is_for_revenue:
+            return revenue.is_on_team(member) and self.subject.is_worked_by(member)
+        return self.subject.is_visible_to(member)
+
     @property
     def subject(self) -> Subject:
         return cast(Subject, self.subject_row)
@@ -144,7 +150,7 @@ class Proposal(TenantModel):
 
     @property
     def person(self) -> Person:
-        """The target, of an operation that has one: any but a local one."""
+        """The target, of an operation that has one: any but a local one or a CRM's."""
         assert self.target is not None
         return self.target
 
@@ -155,6 +161,9 @@ class Proposal(TenantModel):
 
     @property
     def requester_ids(self) -> set[int]:
+        """Who stand to gain by it. Nobody does by the revenue team's upkeep of its own records."""
+        if self.definition.is_for_revenue:
+            return set()
         return {self.requester_id, self.filed_by_id or self.requester_id}
 
     @cached_property
@@ -211,6 +220,8 @@ class Proposal(TenantModel):
     def changes(self) -> list[Change]:
         if self.definition.is_local:
             return [Change(**change) for change in self.arguments["changes"]]
+        if self.definition.is_crm:
+            return [Change(*row) for row in crm_calls.in_words(self.arguments)]
         return [part.change for part in self.parts]
 
     @property

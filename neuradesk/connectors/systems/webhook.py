@@ -31,7 +31,7 @@ class Present(BaseModel):
 
 
 # Plans and the desk's own changes never reach a connector.
-CALLS = tuple(name for name, each in CATALOGUE.items() if not (each.is_plan or each.is_local))
+CALLS = tuple(name for name, each in CATALOGUE.items() if not (each.is_plan or each.is_local or each.is_crm))
 
 
 class WebhookConnector(Connector):

@@ -139,6 +139,7 @@ def _card(connection: Connection) -> Card:
         trouble = _("The stored settings cannot be read. Enter them again.")
         return Card(connection, connection.kind, is_syncing, trouble=trouble)
     asked = [each for each in CATALOGUE.values() if not (each.is_local or each.is_plan)]
+    asked = [each for each in asked if each.is_crm == (connection.kind in kinds.CRMS)]
     asked = [each for each in asked if connection.is_directory or each.name not in reading.OF_ACCOUNTS]
     does = tuple(each.title for each in asked if system.supports(each.name))
     lacks = tuple(each.title for each in asked if not system.supports(each.name))

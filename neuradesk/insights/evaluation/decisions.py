@@ -25,7 +25,9 @@ WORDS = ("helped", "not_helped")
 
 def proposals(reader: Member, period: Period) -> QuerySet[Any]:
     """Those that the agents put to people. Not staff's own, a plan's steps, or what needs nobody."""
-    decided = [name for name, each in CATALOGUE.items() if not (each.is_local or each.unattended)]
+    decided = [
+        name for name, each in CATALOGUE.items() if not (each.is_local or each.unattended or each.is_crm)
+    ]
     outcome = Case(
         When(Exists(Proposal.objects.filter(follows=OuterRef("pk"), link=Link.EDIT)), then=Value("edited")),
         When(reason_code__gt="", then=Value("rejected")),  # Whoever only cancels gives no reason.

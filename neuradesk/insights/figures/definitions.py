@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from neuradesk.connectors.operations import CATALOGUE
 from neuradesk.insights.figures.blocks import Table
-from neuradesk.insights.figures.facts import MET, MISSED, NEVER, OUTCOMES, UNKNOWN, Facts, Outcome
+from neuradesk.insights.figures.facts import MET, MISSED, NEVER, OPERATIONS, OUTCOMES, UNKNOWN, Facts, Outcome
 from neuradesk.sla.models import Target
 from tickets.models import Channel, Rating, Ticket
 
@@ -141,8 +141,8 @@ DEFINITIONS = {
         for name, (label, least, most) in AGES.items()
     },
     **{
-        f"{column}:{name}": Definition(_joined(operation.title, label), partial(_has_bit, column, bit))
-        for bit, (name, operation) in enumerate(CATALOGUE.items())
+        f"{column}:{name}": Definition(_joined(CATALOGUE[name].title, label), partial(_has_bit, column, bit))
+        for bit, name in enumerate(OPERATIONS)
         for column, label in TOOL_COLUMNS.items()
     },
 }

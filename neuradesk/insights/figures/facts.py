@@ -38,7 +38,7 @@ class Outcome(TextChoices):
 UNKNOWN, NEVER = -1, 2**31 - 1
 MET, MISSED = 1, 2
 OUTCOMES, CATEGORIES, CHANNELS = Outcome.values, Ticket.Category.values, Channel.values
-OPERATIONS = list(CATALOGUE)
+OPERATIONS = [name for name, each in CATALOGUE.items() if not each.is_for_revenue]
 RESOLVED, REOPENED = "ticket.resolved", "ticket.reopened"
 STAFF_CAME = ("ticket.escalated", "ticket.claimed", "incident.linked")
 ENDINGS: dict[str, str] = {

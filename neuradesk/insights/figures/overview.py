@@ -82,7 +82,7 @@ def _tools(counter: Counter) -> list[Tool]:
     tools = [
         Tool(name, operation.title, *(counter.figure(f"{column}:{name}", rows) for column in TOOL_COLUMNS))
         for name, operation in CATALOGUE.items()
-        if counter.figure(f"proposed:{name}", rows).count
+        if not operation.is_for_revenue and counter.figure(f"proposed:{name}", rows).count
     ]
     return sorted(tools, key=lambda tool: -tool.proposed.count)
 

@@ -14,6 +14,8 @@ from django.db.models import F, Prefetch, Q, QuerySet
 from agents.routing.models import Embedding
 from knowledge.models import ArticleSection
 from neuradesk.a2a.models import Task
+from neuradesk.approvals.models import Proposal
+from neuradesk.approvals.selectors import without_revenue
 from neuradesk.audit.models import Head
 from neuradesk.audit.selectors import shown_to
 from neuradesk.core.models import Event, Job, Member
@@ -56,6 +58,8 @@ class Selection:
         rows = tables.apart_from(rows, Ticket.objects.exclude(pk__in=self.tickets.values("pk")))
         rows = tables.apart_from(rows, Message.objects.filter(withheld))
         rows = tables.apart_from(rows, Study.objects.exclude(pk__in=Study.visible_to(self.reader)))
+        if table is Proposal:
+            rows = without_revenue(self.reader, rows)
         if table is Attachment and self.of_cases:  # Until the desk has read it, it may name the reader.
             rows = rows.filter(is_read=True)
         columns = {field.name: field for field in table._meta.fields}

@@ -53,7 +53,7 @@ def _decidable(proposal: Proposal, member: Member) -> Proposal:
         raise Forbidden("web_confirmation_required", _("This is decided on the help desk."))
     proposal = gate.still_waiting(proposal)
     gate.require_approver(proposal, member)
-    if not proposal.subject.is_visible_to(member):
+    if not proposal.is_visible_to(member):
         raise Forbidden("not_an_approver", _("This no longer waits for you."))
     if reason := showing.why_on_the_page(proposal, member):
         raise Forbidden("web_confirmation_required", reason)

@@ -47,7 +47,7 @@ def waits_for(proposal: Proposal, member: Member) -> bool:
     return (
         proposal.expires_at > timezone.now()
         and selectors.may_confirm(member, proposal)
-        and proposal.subject.is_visible_to(member)
+        and proposal.is_visible_to(member)
     )
 
 
@@ -86,10 +86,13 @@ def _details(proposal: Proposal, member: Member) -> str:
 
 def _facts(proposal: Proposal, member: Member) -> Iterator[tuple[str, str]]:
     asker = str(proposal.requester)
-    if proposal.connection_id and not getattr(proposal.requester, "person", None):
+    if proposal.target_id and proposal.connection_id and not getattr(proposal.requester, "person", None):
         asker = _("%s (not in the directory)") % asker
     yield _("Asked by"), _("%s, for %s") % (proposal.filed_by, asker) if proposal.filed_by else asker
     if proposal.definition.is_local:
+        return
+    if proposal.definition.is_crm:
+        yield from ((c.what, f"{c.before} → {c.after}" if c.before else c.after) for c in proposal.changes)
         return
     shows_account, person = selectors.may_see_account(member, proposal), proposal.person
     yield _("Affects"), _marked(str(person), person.privileged and shows_account)
@@ -116,7 +119,7 @@ def _marked(text: str, is_privileged: bool) -> str:
 def _ending(proposal: Proposal, member: Member) -> str:
     """Someone who was asked only to decide may have nothing more to see."""
     words = [_state(proposal, member)]
-    if proposal.subject.is_visible_to(member):
+    if proposal.is_visible_to(member):
         if proposal.decided_by and proposal.decided_by != member:
             words.append(_("Decided by %s.") % proposal.decided_by)
         return f"{_line(' '.join(words))} {markup.link(proposal.get_absolute_url(), _('Open'))}"
