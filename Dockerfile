@@ -8,7 +8,7 @@ RUN --mount=type=bind,source=constraints.txt,target=/constraints.txt \
     --index-url https://download.pytorch.org/whl/cpu torch
 
 RUN --mount=type=bind,target=/source --mount=type=cache,target=/root/.cache/pip \
-    pip install --constraint /source/constraints.txt '/source[s3,gcs,notion,otel]'
+    pip install --constraint /source/constraints.txt '/source[s3,gcs,notion,otel,salesforce]'
 
 # A new volume takes its owner from the folder that it is mounted on.
 RUN useradd --uid 10001 --user-group --create-home neuradesk \

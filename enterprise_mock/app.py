@@ -10,13 +10,14 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from . import crm
 from .audit import Audit
 from .auth import Authenticate
 from .bodies import Body, Name
 from .company import RESOURCES
 from .errors import Refusal
 from .faults import Endpoint, Fault, faulty
-from .operations import OPERATIONS, Operation, success
+from .operations import OPERATIONS, Write, success
 from .store import Store
 from .tenants import Tenant
 
@@ -48,6 +49,23 @@ async def resources(request: Request) -> Response:
     return JSONResponse({"results": [vars(resource) for resource in RESOURCES]})
 
 
+async def accounts(request: Request) -> Response:
+    return JSONResponse({"results": crm.accounts(_store(request), request.query_params.get("name", ""))})
+
+
+async def account(request: Request) -> Response:
+    return JSONResponse(crm.overview(_store(request), request.path_params["id"]))
+
+
+async def deals(request: Request) -> Response:
+    return JSONResponse({"results": crm.deals(_store(request))})
+
+
+async def deal(request: Request) -> Response:
+    store = _store(request)
+    return JSONResponse(crm.in_full(store, store.record("deal", request.path_params["id"])))
+
+
 async def changes(request: Request) -> Response:
     return JSONResponse(_store(request).changes())
 
@@ -68,13 +86,13 @@ async def simulate_lockout(request: Request) -> Response:
     return JSONResponse(success("lockout", {"locked": True}))
 
 
-def write(kind: type[Operation]) -> Endpoint:
+def write(kind: type[Write]) -> Endpoint:
     async def endpoint(request: Request) -> Response:
         operation = await kind.read(request)
         key = request.headers.get("Idempotency-Key")
         if key and len(key) > MAX_KEY_LENGTH:
             raise Refusal(422, "invalid_key", f"An Idempotency-Key has at most {MAX_KEY_LENGTH} characters.")
-        names = operation.model_dump(include={"user_id", "resource", "role"})
+        names = operation.about() | operation.model_dump(include={"resource", "role", "field"})
         request.state.audit.update(names, idempotency_key=key)
         return JSONResponse(operation.run(_store(request), key))
 
@@ -97,7 +115,11 @@ def create_app(tenants: list[Tenant], audit_file: logging.Handler) -> Starlette:
             Route("/directory/users", faulty(users)),
             Route("/directory/users/{login}", faulty(user)),
             Route("/directory/resources", faulty(resources)),
-            *(Route(kind.path, faulty(write(kind)), methods=["POST"]) for kind in OPERATIONS),
+            Route("/crm/accounts", faulty(accounts)),
+            Route("/crm/accounts/{id}", faulty(account)),
+            Route("/crm/deals", faulty(deals)),
+            Route("/crm/deals/{id}", faulty(deal)),
+            *(Route(kind.path, faulty(write(kind)), methods=["POST"]) for kind in (*OPERATIONS, *crm.WRITES)),
             Route("/changes", changes),
             Route("/faults", set_fault, methods=["POST"]),
             Route("/simulate/lockout", simulate_lockout, methods=["POST"]),

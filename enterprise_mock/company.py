@@ -1,6 +1,9 @@
 """The fictional company that every tenant starts with."""
 
+import csv
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 from uuid import NAMESPACE_DNS, uuid5
 
@@ -141,3 +144,10 @@ def find_resource(key: str) -> Resource:
         if resource.resource == key:
             return resource
     raise Refusal(404, "unknown_resource", f"There is no resource {key!r}.")
+
+
+def sample_records() -> Iterator[tuple[str, Json]]:
+    """The CRM as it stood on 1 January 2027."""
+    for kind in ("account", "deal"):
+        with (Path(__file__).with_name("crm_data") / f"{kind}s.csv").open(encoding="utf-8") as file:
+            yield from ((kind, record) for record in csv.DictReader(file))

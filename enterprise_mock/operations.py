@@ -13,14 +13,16 @@ from .errors import Refusal
 from .store import Store
 
 
-class Operation(Body):
+class Write(Body):
     path: ClassVar[str]
     destructive: ClassVar[bool] = True
 
-    user_id: Name
+    @abstractmethod
+    def about(self) -> Json:
+        """Names whom or what it changes, in `/changes` and the audit file."""
 
     @abstractmethod
-    def apply(self, person: Person, store: Store) -> Json:
+    def perform(self, store: Store) -> Json:
         """Make the change and describe it. A result with `changed: false` is left out of `/changes`."""
 
     def run(self, store: Store, key: str | None) -> Json:
@@ -30,13 +32,28 @@ class Operation(Body):
         with store.transaction():
             if key and (earlier := store.recall(key, fingerprint)):
                 return earlier
-            result = self.apply(store.person(self.user_id), store)
+            result = self.perform(store)
             if result.get("changed", True):
-                store.add_change(action, self.user_id)
+                store.add_change({"operation": action, **self.about()})
             answer = success(action, result, destructive=self.destructive)
             if key:
                 store.remember(key, fingerprint, answer)
             return answer
+
+
+class Operation(Write):
+    """On one person's account."""
+
+    user_id: Name
+
+    @abstractmethod
+    def apply(self, person: Person, store: Store) -> Json: ...
+
+    def about(self) -> Json:
+        return {"user_id": self.user_id}
+
+    def perform(self, store: Store) -> Json:
+        return self.apply(store.person(self.user_id), store)
 
 
 def success(action: str, result: Json, *, destructive: bool = False) -> Json:

@@ -1,4 +1,4 @@
-"""One tenant's people, changes and remembered answers, in SQLite.
+"""One tenant's people, CRM records, changes and remembered answers, in SQLite.
 
 Calls are synchronous and run on the event loop, so two transactions never interleave.
 """
@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .company import Json, Person
+from .company import Json, Person, sample_records
 from .errors import Refusal
 
 # In WAL mode, NORMAL survives a killed process without waiting for the disk on each call.
@@ -17,7 +17,8 @@ _SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS people (login TEXT PRIMARY KEY, record TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS changes (id INTEGER PRIMARY KEY, operation TEXT NOT NULL, login TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS changes (id INTEGER PRIMARY KEY, change TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS crm (kind TEXT, id TEXT, record TEXT NOT NULL, PRIMARY KEY (kind, id));
 CREATE TABLE IF NOT EXISTS incidents (id INTEGER PRIMARY KEY, reporter TEXT, severity TEXT, description TEXT);
 CREATE TABLE IF NOT EXISTS answers (key TEXT PRIMARY KEY, fingerprint TEXT NOT NULL, answer TEXT NOT NULL);
 """
@@ -32,6 +33,8 @@ class Store:
             if self._db.execute("PRAGMA user_version").fetchone() == (0,):
                 for person in seed:
                     self.save(person)
+                for kind, record in sample_records():
+                    self.save_record(kind, record)
                 self._db.execute("PRAGMA user_version = 1")
 
     @contextmanager
@@ -61,12 +64,28 @@ class Store:
         number = self._db.execute("INSERT INTO incidents VALUES (NULL, ?, ?, ?)", row).lastrowid
         return f"INC-{number:04}"
 
-    def add_change(self, operation: str, login: str) -> None:
-        self._db.execute("INSERT INTO changes VALUES (NULL, ?, ?)", (operation, login))
+    def records(self, kind: str) -> list[Json]:
+        rows = self._db.execute("SELECT record FROM crm WHERE kind = ? ORDER BY id", (kind,))
+        return [json.loads(record) for (record,) in rows]
+
+    def record(self, kind: str, record_id: str) -> Json:
+        row = self._db.execute(
+            "SELECT record FROM crm WHERE kind = ? AND id = ?", (kind, record_id)
+        ).fetchone()
+        if row is None:
+            raise Refusal(404, f"unknown_{kind}", f"There is no {kind} {record_id!r}.")
+        return dict(json.loads(row[0]))
+
+    def save_record(self, kind: str, record: Json) -> None:
+        self._db.execute("REPLACE INTO crm VALUES (?, ?, ?)", (kind, record["id"], json.dumps(record)))
+
+    def add_change(self, change: Json) -> None:
+        self._db.execute("INSERT INTO changes VALUES (NULL, ?)", (json.dumps(change),))
 
     def changes(self) -> list[Json]:
-        rows = self._db.execute("SELECT operation, login FROM changes ORDER BY id")
-        return [{"operation": operation, "user_id": login} for operation, login in rows]
+        return [
+            json.loads(change) for (change,) in self._db.execute("SELECT change FROM changes ORDER BY id")
+        ]
 
     def remember(self, key: str, fingerprint: str, answer: Json) -> None:
         self._db.execute("INSERT INTO answers VALUES (?, ?, ?)", (key, fingerprint, json.dumps(answer)))

@@ -103,6 +103,8 @@ SUBSCRIPTIONS = {
     "calendar.changed": [RECOUNT_CLOCKS],
     "organisation.changed": [RECOUNT_CLOCKS],
     "policy.changed": [REFRESH_APPROVERS],
+    "revenue_desk.turned_on": [REFRESH_APPROVERS],
+    "revenue_desk.turned_off": [REFRESH_APPROVERS],
     "two_step.required": [
         Subscription("neuradesk.identity.session_list.wake_everyone"),
         Subscription("neuradesk.identity.keys.issuing.follow_requirement"),

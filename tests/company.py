@@ -8,11 +8,13 @@ from rest_framework.test import APIClient
 
 from neuradesk.approvals import gate
 from neuradesk.audit import sealing
+from neuradesk.connectors import reading
 from neuradesk.connectors.base import Busy, Refused
 from neuradesk.connectors.systems.mock import MockConnector
 from neuradesk.core import jobs, revenue
 from neuradesk.core.models import Job, Member, Queue
 from neuradesk.core.organisations import add_member, member_changed
+from neuradesk.demo import companies
 from neuradesk.identity import tokens
 from neuradesk.notifications import telling
 from neuradesk.sla import keeping
@@ -77,6 +79,10 @@ class Company:
         for who in ("admin", "revenue"):
             self[who].queues.add(Queue.named(Queue.REVENUE))
         self.work()
+
+    def connect_crm(self):
+        settings = reading.directory().settings
+        companies.connect_mock_crm(settings["url"], settings["secret"])
 
     def directory_away(self):
         return patch.object(MockConnector, "account", side_effect=Busy("The directory did not answer."))

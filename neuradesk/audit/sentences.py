@@ -61,6 +61,8 @@ SENTENCES = {
     "member.signed_in": _("{actor} signed in."),
     "member.sign_in_failed": _("Someone failed to sign in as {member}."),
     "member.signed_out": _("{actor} signed {member} out."),
+    "revenue_desk.turned_on": _("{actor} turned the revenue desk on."),
+    "revenue_desk.turned_off": _("{actor} turned the revenue desk off."),
     "two_step.turned_on": _("{actor} turned on their two-step sign-in."),
     "two_step.turned_off": _("{actor} turned off their two-step sign-in."),
     "two_step.codes_renewed": _("{actor} got new recovery codes."),

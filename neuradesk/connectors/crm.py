@@ -10,6 +10,8 @@ from pydantic import BaseModel
 MOST_MATCHES = 10
 MOST_DEALS = 50  # Of one account,
 MOST_TASKS = 20  # and of its open tasks.
+LONGEST_NAME = 255
+ALREADY_SO = "It already had that value."
 
 
 class CrmAccount(BaseModel, frozen=True):
@@ -68,3 +70,9 @@ class CrmReader(Protocol):
 
     def deals(self) -> Iterable[CrmDeal]:
         """Every deal, open or closed, by id."""
+
+
+def sought(name: str) -> str:
+    """Empty where no account could have it in its name."""
+    can_be_stored = len(name) <= LONGEST_NAME and all(each.isprintable() or each.isspace() for each in name)
+    return name.strip() if can_be_stored else ""

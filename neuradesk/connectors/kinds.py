@@ -20,8 +20,10 @@ BUILT_IN = {
     "okta": "neuradesk.connectors.systems.okta.OktaConnector",
     "entra": "neuradesk.connectors.systems.entra.EntraConnector",
     "webhook": "neuradesk.connectors.systems.webhook.WebhookConnector",
+    "salesforce": "neuradesk.connectors.systems.salesforce.SalesforceConnector",
+    "mock-crm": "neuradesk.connectors.systems.mock_crm.MockCrmConnector",
 }
-CRMS = ("salesforce", "mock-crm")
+CRMS = ("salesforce", "mock-crm")  # Each is also a `crm.CrmReader`. None is a directory.
 
 
 def names() -> list[str]:

@@ -4,6 +4,7 @@ from typing import Any
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from neuradesk.connectors.kinds import CRMS
 from neuradesk.core.encryption import decrypt, encrypt
 from neuradesk.core.models import Member
 from neuradesk.core.tenancy import TenantModel
@@ -30,6 +31,10 @@ class Connection(TenantModel):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_crm(self) -> bool:
+        return self.kind in CRMS
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from neuradesk.connectors import operations
 from neuradesk.connectors.base import ConnectorError
+from neuradesk.connectors.kinds import CRMS
 from neuradesk.connectors.models import Connection, Person
 from neuradesk.connectors.operations import Operation
 from neuradesk.connectors.reading import reader
@@ -53,6 +54,8 @@ class Outdated(ConnectorError):
 @transaction.atomic
 def request_sync(connection: Connection, by: Member | None = None, allow_shrinking: bool = False) -> None:
     """An admin passes `allow_shrinking` to accept a sync that was held, as `sync_report["held"]` shows."""
+    if connection.is_crm:  # It holds no people and no resources.
+        return
     connection.locked()
     if allow_shrinking or not is_syncing(connection):
         events.record(REQUESTED, actor=by, connection=connection.pk, allow_shrinking=allow_shrinking)
@@ -65,7 +68,7 @@ def is_syncing(connection: Connection) -> bool:
 def start_due() -> None:
     """A sweep."""
     due = Connection.across_organisations().exclude(synced_at__gt=timezone.now() - EVERY)
-    for connection in due.select_related("organisation"):
+    for connection in due.exclude(kind__in=CRMS).select_related("organisation"):
         with acting_for(connection.organisation):
             request_sync(connection)
 

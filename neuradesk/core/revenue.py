@@ -22,12 +22,16 @@ def is_on_team(member: Member) -> bool:
 
 
 def team() -> QuerySet[Member]:
-    seated = acting_staff().filter(queues__slug=Queue.REVENUE).order_by("pk")
-    return seated if is_enabled() else seated.none()
+    return seated() if is_enabled() else seated().none()
+
+
+def seated() -> QuerySet[Member]:
+    """The team, even while the desk is off. Turning it off must not take away their say in who joins."""
+    return acting_staff().filter(queues__slug=Queue.REVENUE).order_by("pk")
 
 
 def set_enabled(is_on: bool) -> None:
-    """Turning it off keeps the queue, its staff and all data. Admins do this through `governance.guard`."""
+    """Turning it off keeps the queue, its staff and all data."""
     organisation = current_organisation()
     organisation.has_revenue_desk = is_on
     organisation.save(update_fields=["has_revenue_desk"])

@@ -9,6 +9,7 @@ from django.db import transaction
 
 from knowledge.importing import import_path
 from neuradesk.connectors import reading, sync
+from neuradesk.connectors.kinds import CRMS
 from neuradesk.connectors.models import Connection
 from neuradesk.core.keys import stored_key
 from neuradesk.core.models import Member, Organisation, Queue
@@ -69,6 +70,15 @@ def connect_mock(url: str, secret: str) -> None:
         connection.settings = {"url": url, "secret": secret, "operators_url": url}
         connection.save()
         sync.sync(connection)
+
+
+def connect_mock_crm(url: str, secret: str) -> None:
+    connection = Connection.objects.filter(kind__in=CRMS).first() or Connection(
+        name="Mock CRM", kind="mock-crm"
+    )
+    if connection.kind == "mock-crm":  # An admin may have connected a real one since.
+        connection.settings = {"url": url, "secret": secret, "operators_url": url}
+        connection.save()
 
 
 def _add_content() -> None:

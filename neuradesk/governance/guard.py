@@ -99,7 +99,7 @@ def _edit(row: TenantModel, values: Values | None) -> Edit[Any]:
 
 
 def _weakens(by: Member, edit: Edit[Any]) -> bool:
-    return edit.needs_admin() or edit.needs_hr(by)
+    return edit.needs_admin() or edit.needs_hr(by) or edit.needs_revenue()
 
 
 def _apply(by: Member, edit: Edit[Any]) -> None:
@@ -120,6 +120,7 @@ def _propose(by: Member, edit: Edit[Any], values: Values | None) -> Proposal:
         payload=encrypt(json.dumps(contents)),
         needs_admin=edit.needs_admin(),
         needs_hr=edit.needs_hr(by),
+        needs_revenue=edit.needs_revenue(),
         about_id=edit.concerned(),
     )
     changes = [asdict(each) for each in edit.changes()]

@@ -1,21 +1,26 @@
 import json
 from hashlib import sha256
+from itertools import product
 from typing import Any, Self
 from uuid import uuid4
 
 from cryptography.fernet import InvalidToken
 from django.db import models
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from neuradesk.approvals.models import Capacity, Proposal
 from neuradesk.approvals.subjects import Stage
+from neuradesk.core import revenue
 from neuradesk.core.encryption import decrypt
 from neuradesk.core.errors import Conflict
-from neuradesk.core.models import Member
+from neuradesk.core.models import Member, Queue
 from neuradesk.core.organisations import acting_admins, acting_hr, take_turns
 from neuradesk.core.tenancy import TenantModel
 from neuradesk.governance.edits import KINDS
+
+MOST_STAGES = 3  # HR, the revenue team and an admin.
 
 
 class SettingsChange(TenantModel):
@@ -29,6 +34,7 @@ class SettingsChange(TenantModel):
     payload = models.TextField(blank=True, help_text="Encrypted, and erased once it is decided.")
     needs_admin = models.BooleanField()
     needs_hr = models.BooleanField()
+    needs_revenue = models.BooleanField(default=False)
     about = models.ForeignKey(Member, models.PROTECT, null=True, db_index=False, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -52,7 +58,8 @@ class SettingsChange(TenantModel):
             return {}
 
     def is_visible_to(self, member: Member) -> bool:
-        return member.is_admin or (self.needs_hr and member.is_hr)
+        is_seated = self.needs_revenue and Queue.REVENUE in member.staffed_queues
+        return member.is_admin or (self.needs_hr and member.is_hr) or is_seated
 
     def is_worked_by(self, member: Member) -> bool:
         return member.is_admin
@@ -69,13 +76,20 @@ class SettingsChange(TenantModel):
 
     def stages(self, proposal: Proposal) -> list[Stage]:
         involved = proposal.requester_ids | self.concerned(proposal)
-        hr = set(acting_hr().exclude(pk__in=involved)) if self.needs_hr else set()
-        if not hr:
-            return [[Capacity.ADMIN]]
-        is_one_person = len(hr) == 1 and hr == set(acting_admins().exclude(pk__in=involved))
-        return (
-            [[Capacity.HR], [Capacity.ADMIN]] if self.needs_admin and not is_one_person else [[Capacity.HR]]
-        )
+        teams: dict[str, QuerySet[Member]] = {Capacity.HR: acting_hr()} if self.needs_hr else {}
+        if self.needs_revenue:
+            teams[f"{Capacity.QUEUE}:{Queue.named(Queue.REVENUE).pk}"] = revenue.seated()
+        asked: dict[str, list[Member]] = {}
+        needs_admin = self.needs_admin
+        for who, members in teams.items():
+            if not (free := list(members.exclude(pk__in=involved)[:MOST_STAGES])):
+                needs_admin = True  # In their place.
+            elif _are_enough([*asked.values(), free]):
+                asked[who] = free
+        admins = list(acting_admins().exclude(pk__in=involved)[:MOST_STAGES])
+        if not asked or (needs_admin and (not admins or _are_enough([*asked.values(), admins]))):
+            asked[Capacity.ADMIN] = admins
+        return [[who] for who in asked]
 
     def concerned(self, proposal: Proposal) -> set[int]:
         others = acting_admins().exclude(pk__in=proposal.requester_ids).values_list("pk", flat=True)
@@ -98,3 +112,8 @@ class SettingsChange(TenantModel):
         edit.announce(proposal.requester)
         SettingsChange.objects.filter(pk=self.pk).update(payload="")
         return _("The change was made.")
+
+
+def _are_enough(stages: list[list[Member]]) -> bool:
+    """Whether each stage can have a person of its own. Otherwise one person's yes stands for two."""
+    return any(len(set(choice)) == len(stages) for choice in product(*stages))

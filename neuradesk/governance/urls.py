@@ -1,6 +1,6 @@
 from django.urls import path
 
-from neuradesk.governance import pages
+from neuradesk.governance import pages, revenue_desk
 from neuradesk.governance.api import members, teams
 from neuradesk.governance.connections import views as connections
 from neuradesk.governance.policy import views as policy
@@ -15,6 +15,7 @@ urlpatterns = [
     path("admin/policy/", policy.overview, name="policy"),
     path("admin/policy/rule/", policy.rule, name="rule"),
     path("admin/policy/stand-ins/<int:pk>/remove/", policy.remove_stand_in, name="stand-in-remove"),
+    path("admin/revenue-desk/", revenue_desk.switch, name="revenue-desk"),
     path("settings-changes/<uuid:pk>", pages.settings_change, name="settings-change"),
 ]
 

@@ -103,6 +103,7 @@ UNFOLD = {
                     _admins(_("Request types"), "category", "admin:routing_requesttype_changelist"),
                     _admins(_("Routing"), "alt_route", "admin:routing_router_changelist"),
                     _admins(_("Autonomy"), "tune", "autonomy"),
+                    _admins(_("Revenue desk"), "handshake", "revenue-desk"),
                     _admins(_("SLAs"), "timer", "admin:sla_policy_changelist"),
                     _admins(_("Calendar"), "calendar_month", "calendar"),
                 ],

@@ -282,6 +282,7 @@ two-step                        POST /accounts/two-step/                        
 sessions                        GET /accounts/sessions/                          in     200 200 200 200 200 200 200
 sessions-end                    GET /accounts/sessions/end/                      in     405 405 405 405 405 405 405
 switch-organisation             POST /accounts/switch/                           in     404 404 404 404 404 404 404
+revenue-desk                    POST /admin/revenue-desk/                        in     403 403 403 403 403 200 200
 two-step-requirement            POST /admin/two-step/                            in     403 403 403 403 403 200 200
 member-sign-out                 POST /admin/members/0/sign-out/                  in     403 403 403 403 403 404 404
 api-sessions                    GET /api/auth/sessions                           401    200 200 200 200 200 200 200

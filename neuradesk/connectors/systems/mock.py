@@ -71,11 +71,15 @@ class MockConnector(Connector):
 
     @property
     def _api(self) -> Api:
-        return Api(
-            "The directory",
-            self.settings.url,
-            {"Authorization": f"Bearer {self.settings.secret.get_secret_value()}"},
-            complaint=lambda body: body["error"]["message"],
-            timeout=5,
-            guarded=self.settings.url != self.settings.operators_url,
-        )
+        return api_of("The directory", self.settings)
+
+
+def api_of(name: str, settings: MockConnector.Settings) -> Api:
+    return Api(
+        name,
+        settings.url,
+        {"Authorization": f"Bearer {settings.secret.get_secret_value()}"},
+        complaint=lambda body: body["error"]["message"],
+        timeout=5,
+        guarded=settings.url != settings.operators_url,
+    )

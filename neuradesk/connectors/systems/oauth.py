@@ -19,7 +19,7 @@ _tokens: dict[bytes, tuple[str, float]] = {}  # With the time until which each i
 
 class Grant(BaseModel):
     access_token: str
-    expires_in: int
+    expires_in: int = 900  # Salesforce does not say. This is the shortest session that it allows.
 
 
 class ClientCredentials(httpx.Auth):

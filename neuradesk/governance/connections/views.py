@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pydantic
 from cryptography.fernet import InvalidToken
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
@@ -15,6 +16,7 @@ from neuradesk.connectors import kinds, reading, sync
 from neuradesk.connectors.base import Connector, ConnectorError
 from neuradesk.connectors.models import Connection, SyncedGroup
 from neuradesk.connectors.operations import CATALOGUE
+from neuradesk.core import revenue
 from neuradesk.core.errors import Refusal
 from neuradesk.core.http import MemberRequest
 from neuradesk.governance import guard
@@ -38,12 +40,12 @@ class Card:
 @require_safe
 @for_admins
 def overview(request: MemberRequest) -> HttpResponse:
-    offered = {name: kinds.connector_class(name) for name in kinds.names()}
+    offered = {name: kinds.connector_class(name) for name in _offered()}
     return page(
         request,
         "connections",
         _("Connections"),
-        cards=[_card(connection) for connection in Connection.objects.all()],
+        cards=[_card(connection) for connection in _shown()],
         kinds=sorted((kind.simulated, kind.title, name) for name, kind in offered.items()),
         waiting=guard.waiting(Connection),
     )
@@ -52,7 +54,7 @@ def overview(request: MemberRequest) -> HttpResponse:
 @sensitive_post_parameters()
 @for_admins
 def add(request: MemberRequest, kind: str) -> HttpResponse:
-    if kind not in kinds.names():
+    if kind not in _offered():
         raise Http404
     connector = kinds.connector_class(kind)
     is_directory = connector.people is not Connector.people and not reading.directory()
@@ -100,8 +102,16 @@ def groups(request: MemberRequest) -> HttpResponse:
     )
 
 
+def _offered() -> list[str]:
+    return [name for name in kinds.names() if revenue.is_enabled() or name not in kinds.CRMS]
+
+
+def _shown() -> QuerySet[Connection]:
+    return Connection.objects.exclude(kind__in=() if revenue.is_enabled() else kinds.CRMS)
+
+
 def _get(pk: int) -> Connection:
-    return get_object_or_404(Connection.objects.all(), pk=pk)
+    return get_object_or_404(_shown(), pk=pk)
 
 
 def _form(request: MemberRequest, connection: Connection) -> HttpResponse:
@@ -139,7 +149,7 @@ def _card(connection: Connection) -> Card:
         trouble = _("The stored settings cannot be read. Enter them again.")
         return Card(connection, connection.kind, is_syncing, trouble=trouble)
     asked = [each for each in CATALOGUE.values() if not (each.is_local or each.is_plan)]
-    asked = [each for each in asked if each.is_crm == (connection.kind in kinds.CRMS)]
+    asked = [each for each in asked if each.is_crm == connection.is_crm]
     asked = [each for each in asked if connection.is_directory or each.name not in reading.OF_ACCOUNTS]
     does = tuple(each.title for each in asked if system.supports(each.name))
     lacks = tuple(each.title for each in asked if not system.supports(each.name))

@@ -60,6 +60,10 @@ class Edit(Generic[Row]):
     def needs_hr(self, by: Member) -> bool:
         return False
 
+    def needs_revenue(self) -> bool:
+        """Whether it lets someone new at CRM data."""
+        return False
+
     def concerned(self) -> int | None:
         """The member who gains or loses by it."""
         return None

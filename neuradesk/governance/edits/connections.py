@@ -6,7 +6,8 @@ from django.utils.translation import gettext as _
 from neuradesk.approvals.models import Change
 from neuradesk.connectors import kinds, sync
 from neuradesk.connectors.models import Connection, Resource
-from neuradesk.core import events
+from neuradesk.core import events, revenue
+from neuradesk.core.errors import Conflict, Invalid
 from neuradesk.core.models import Member
 from neuradesk.governance.edits.base import Edit, Values, in_words
 
@@ -38,6 +39,21 @@ class ConnectionEdit(Edit[Connection]):
 
     def read(self) -> Values:
         return super().read() | {"settings": stored_settings(self.row)}
+
+    def check(self) -> None:
+        super().check()
+        if self.removes or self.after["kind"] not in kinds.CRMS:
+            return
+        if not revenue.is_enabled():
+            raise Conflict("revenue_desk_off", _("The revenue desk is off."))
+        if self.after["is_directory"]:
+            raise Invalid("invalid", _("A CRM cannot be the directory."))
+        if other := Connection.objects.filter(kind__in=kinds.CRMS).exclude(pk=self.row.pk).first():
+            raise Conflict("one_crm", _("The desk works with one CRM. Remove %s first.") % other)
+
+    def needs_revenue(self) -> bool:
+        """Whoever controls the address reads what the team looks up and writes."""
+        return self.after["kind"] in kinds.CRMS and not self.removes and self.needs_admin()
 
     def edited(self) -> Connection:
         row = super().edited()

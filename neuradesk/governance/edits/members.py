@@ -57,6 +57,12 @@ class MemberEdit(Edit[Member]):
         # Shutting out the last one who could object would leave the choice of HR's staff to the admins.
         return _acts(self.after) or not acting_hr().exclude(pk__in=[self.row.pk, by.pk]).exists()
 
+    def needs_revenue(self) -> bool:
+        """A leaver is shut out at once. With nobody left to ask, a second admin still must agree."""
+        queue = Queue.objects.filter(slug=Queue.REVENUE).values_list("pk", flat=True).first()
+        was_in, will_be_in = (queue in _seats(values) for values in (self.before, self.after))
+        return will_be_in and (not was_in or (_acts(self.after) and not _acts(self.before)))
+
     def concerned(self) -> int | None:
         return self.row.pk
 

@@ -26,6 +26,7 @@ class Migration(migrations.Migration):
                 ),
                 ("needs_admin", models.BooleanField()),
                 ("needs_hr", models.BooleanField()),
+                ("needs_revenue", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "about",

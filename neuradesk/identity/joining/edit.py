@@ -34,6 +34,9 @@ class InvitationEdit(Edit[Invitation]):
     def needs_hr(self, by: Member) -> bool:
         return self.seat.needs_hr(by)
 
+    def needs_revenue(self) -> bool:
+        return self.seat.needs_revenue()
+
     def write(self) -> None:
         Invitation.objects.filter(email=self.after["email"]).delete()
         self.row.code_secret = token_hex(16)
