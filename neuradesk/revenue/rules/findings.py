@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 from hashlib import sha256
 
-from neuradesk.revenue.rules.values import Action, Code, Risk, Value, as_text
+from neuradesk.revenue.rules.values import CHANGES, Action, Code, Risk, Value, as_text
 from neuradesk.revenue.snapshots.values import Deal
 
 
@@ -30,8 +30,10 @@ class Finding:
 
     @property
     def fingerprint(self) -> str:
-        """The same for as long as the facts are, whatever the day, the risk or the old snapshot."""
-        facts = (self.deal_id, self.code, self.field, self.after, self.detail)
+        """The same for as long as the facts are, whatever the day or the risk."""
+        before = self.before if self.code in CHANGES else None
+        after = None if self.code is Code.MISSING_NEXT_STEP else self.after  # "TBD" says no more than ""
+        facts = (self.deal_id, self.code, self.field, before, after, self.detail)
         return sha256("\0".join(map(as_text, facts)).encode()).hexdigest()[:32]
 
     @property

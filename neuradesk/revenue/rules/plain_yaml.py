@@ -1,5 +1,6 @@
 """Reads only the YAML that means what it looks like: no aliases, tags or repeated keys."""
 
+import re
 from typing import Any
 
 import yaml
@@ -8,6 +9,7 @@ from neuradesk.core.errors import Invalid
 
 MOST_CHARACTERS = 20_000
 MOST_DEPTH = 6
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")  # which an escape in quotes can spell
 
 Lines = dict[tuple[str, ...], int]
 
@@ -44,6 +46,8 @@ def _check_events(text: str) -> None:
         line = event.start_mark.line + 1
         if getattr(event, "anchor", None) or getattr(event, "tag", None):
             raise refusal(f"Line {line}: anchors (&), aliases (*) and tags (!) are not allowed.")
+        if UNSTORABLE.search(getattr(event, "value", "")):
+            raise refusal(f"Line {line}: there is a control character.")
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > MOST_DEPTH:
             raise refusal(f"Line {line}: this is nested too deeply.")

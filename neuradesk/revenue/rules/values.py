@@ -22,6 +22,18 @@ class Code(StrEnum):
     DEAL_VANISHED = "deal_vanished"
 
 
+# These say how a field moved between two snapshots, so only the review of that pair finds them.
+CHANGES = frozenset(
+    {
+        Code.CLOSE_DATE_SLIPPED,
+        Code.REPEATED_SLIP,
+        Code.STAGE_REGRESSED,
+        Code.AMOUNT_DROPPED,
+        Code.AMOUNT_JUMPED,
+    }
+)
+
+
 class Risk(StrEnum):
     LOW = "low"
     MEDIUM = "medium"
