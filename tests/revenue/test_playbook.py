@@ -15,14 +15,14 @@ def test_the_shipped_playbook_has_the_default_stages_and_a_risk_for_each_code():
     playbook = default_playbook()
     names = "Prospecting, Qualification, Proposal, Negotiation, Closed Won, Closed Lost"
     assert playbook.stages.names == names.split(", ")
-    assert playbook.stages.spellings["Negotiation/Review"] == "Negotiation"
+    assert "Negotiation/Review" in playbook.stages.with_aliases["Negotiation"]
     assert list(playbook.risks) == list(Code)
 
 
 def test_a_key_left_out_keeps_its_default_but_stages_are_replaced_whole():
     playbook = parse_playbook(f"version: 1\nthresholds:\n  slip_days: 030\n{STAGES.replace('B', 'No')}}}")
     assert (playbook.thresholds.slip_days, playbook.thresholds.silent_days) == (30, 30)
-    assert playbook.stages.spellings == {name: name for name in ["A", "No", "W", "L"]}
+    assert playbook.stages.with_aliases == {name: [] for name in ["A", "No", "W", "L"]}
 
 
 @pytest.mark.parametrize(

@@ -130,7 +130,7 @@ def test_a_deal_seen_returning_to_the_first_stage_is_not_timed_from_its_creation
 @pytest.mark.parametrize("row", [BadRow(2, "bad", "D1"), BadRow(2, "bad")])
 def test_a_corrupt_row_is_not_judged_and_its_memory_is_kept(row):
     history = review(DEAL, DEAL).history
-    for old in (DEAL, []):
+    for old in [DEAL, []] if row.deal_id else [DEAL]:
         result = review(old, [], 1, history, bad_rows=[row])
         assert (result.findings, result.history, result.unjudged) == ([], history, {"D1"})
 

@@ -43,14 +43,8 @@ class Stages(Section):
 
     @property
     def with_aliases(self) -> dict[str, list[str]]:
-        """As snapshots are read with them."""
+        """In order, as the snapshot reader takes them."""
         return {name: self.aliases.get(name, []) for name in self.names}
-
-    @property
-    def spellings(self) -> dict[str, str]:
-        """Each name and alias, with the stage that it means."""
-        aliases = {alias: name for name, each in self.aliases.items() for alias in each}
-        return {name: name for name in self.names} | aliases
 
     @model_validator(mode="after")
     def _each_spelling_means_one_stage(self) -> Self:

@@ -1,9 +1,11 @@
 """Pairs the deals of two snapshots, and finds what only the whole list shows: duplicates and absences."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
+from itertools import chain, filterfalse
 from operator import attrgetter
 
 from neuradesk.core.errors import Invalid
@@ -50,7 +52,7 @@ def screen(
         for twin in twins:
             judge.flag(Code.DUPLICATE_DEAL, "deal_id", UNSEEN, twin, first.deal_id)
 
-    absent = (before.keys() - now.keys()) | (history.keys() - now.keys())
+    absent = {*filterfalse(now.__contains__, chain(before, history))}
     unread = in_corrupt_rows(absent, old, new)
     for deal_id in (absent - unread) & before.keys():
         rows = repeated_before.get(deal_id) or [before[deal_id]]
@@ -65,12 +67,13 @@ def screen(
 
 def _by_id(deals: list[Deal]) -> tuple[dict[str, Deal], dict[str, list[Deal]]]:
     """One row for each id, and all the rows of those that repeat."""
-    one: dict[str, Deal] = {}
+    one = {deal.deal_id: deal for deal in deals}
     repeated: dict[str, list[Deal]] = {}
-    for deal in deals:
-        first = one.setdefault(deal.deal_id, deal)
-        if first is not deal:
-            repeated.setdefault(deal.deal_id, [first]).append(deal)
+    if len(one) < len(deals):
+        rows = Counter(deal.deal_id for deal in deals)
+        for deal in deals:
+            if rows[deal.deal_id] > 1:
+                repeated.setdefault(deal.deal_id, []).append(deal)
     return one, repeated
 
 
