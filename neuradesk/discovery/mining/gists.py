@@ -17,7 +17,7 @@ FORM = 5  # requests that open alike
 # An anonymiser's placeholders, addresses, tags, and what holds a number: none says what the work is.
 PARTICULAR = re.compile(
     r"\[[A-Z][A-Z_ \d]{1,30}\]|<[^<>\n]{1,200}>|\{\{?\w{1,30}\}\}?|https?://\S+|(?<!\S)\S{1,64}@\S+"
-    r"|(?<![\w#-])#?(?:[A-Za-z]{1,8}-)?\d[\w./:%-]*|\b[A-Za-z]{2,8}\d+\w*"
+    r"|(?<![\w#-])#?(?:[A-Za-z]{1,8}-)?\d[\w./:%-]*|\b[A-Za-z]{2,8}\d+\w*|[¼½¾¹²³]"
 )
 DASH = re.compile(r"(?:^|\s)[-\u2013\u2014|](?=\s|$)")
 NOTICE = re.compile(

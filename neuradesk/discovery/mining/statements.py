@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from unicodedata import normalize
 
 from agents.intake.intent import shortened
 from neuradesk.core.sentences import SENTENCE_END
@@ -65,7 +64,7 @@ def heading_of(parsed: Parsed, passage: Passage) -> str:
     named = (
         re.sub(r"^(?i:re|fwd?|sop|procedure)\b[\w -]{0,6}: *|^[\d. ]+", "", each) for each in headings[::-1]
     )
-    return next((plain(normalize("NFKC", each)) for each in named if subject_terms(each)), "")
+    return next((plain(each) for each in named if subject_terms(each)), "")
 
 
 def sentences(parsed: Parsed, fields: list[str]) -> Iterator[Sentence]:
