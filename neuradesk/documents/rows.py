@@ -1,7 +1,7 @@
 """A large table row by row, each as wide as it was written, so that a corrupt one spoils no other."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from neuradesk.documents.limits import MAX_EXPORT_CELLS, MAX_EXPORT_LINES, MAX_EXPORT_XML_BYTES, check_size
@@ -11,6 +11,7 @@ from neuradesk.documents.types import Unreadable, reading
 
 MOST_LINES_IN_A_ROW = 200
 MOST_STRAY_QUOTES = 10_000
+Recognise = Callable[[Sequence[str]], int]  # how many of a row's cells are headings that the caller knows
 
 
 @dataclass(slots=True)
@@ -42,12 +43,23 @@ def _quoted(lines: list[str], start: int, separator: str, width: int) -> tuple[l
     return cells, reader.line_num
 
 
-def _csv_rows(text: str) -> Iterator[Row]:
+def _separator_and_width(text: str, lines: list[str], recognise: Recognise) -> tuple[str, int]:
+    """By the header, since corrupt rows may make decimal commas look more regular than semicolons."""
+    headers = [
+        (recognise(cells := line[:20_000].split(separator)), separator, len(cells))
+        for separator in dict.fromkeys(separator_of(text) + ",;\t|")
+        for line in lines[:SAMPLE_ROWS]
+    ]
+    return max(headers, key=lambda header: header[0])[1:]
+
+
+def _csv_rows(text: str, recognise: Recognise) -> Iterator[Row]:
     if text.count("\n") > MAX_EXPORT_LINES + SAMPLE_ROWS:
         raise Unreadable(f"has more than {MAX_EXPORT_LINES:,} lines; split it")
-    separator, lines = separator_of(text), text.split("\n")
+    lines = text.split("\n")
+    separator, width = _separator_and_width(text, lines, recognise)
     check_cells(text.count(separator), MAX_EXPORT_CELLS)
-    at = width = strays = 0
+    at = strays = 0
     while at < len(lines):
         line = lines[at]
         cells, taken = _quoted(lines, at, separator, width) if '"' in line else (line.split(separator), 1)
@@ -58,13 +70,11 @@ def _csv_rows(text: str) -> Iterator[Row]:
                 )
             yield Row(at + 1, [cell.strip().strip('"') for cell in line.split(separator)], stray_quote=True)
         elif any(cells := list(map(str.strip, cells))):
-            if len(set(cells)) > width and width < 4:  # The first row that is more than a title.
-                width = len(cells)
             yield Row(at + 1, cells)
         at += taken
 
 
-def read_rows(name: str, data: bytes) -> list[Sheet]:
+def read_rows(name: str, data: bytes, recognise: Recognise) -> list[Sheet]:
     """A CSV file, or each visible sheet of a workbook. Raises `Unreadable`."""
     check_size(len(data))
     if name.lower().endswith((".xlsx", ".xls")) or data.startswith(b"PK\x03\x04"):
@@ -79,4 +89,4 @@ def read_rows(name: str, data: bytes) -> list[Sheet]:
                 sheets.append(Sheet(title, rows))
         return sheets
     with reading("a CSV file"):
-        return [Sheet("", list(_csv_rows(decode(data))))]
+        return [Sheet("", list(_csv_rows(decode(data), recognise)))]

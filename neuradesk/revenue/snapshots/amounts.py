@@ -14,7 +14,9 @@ AMOUNT = re.compile(
     rf"(?:[.,]-)?(?P<c>[-)]?) ?(?P<after>{MONEY})?(?P<d>\)?)"
 )
 PLAIN = re.compile(r"[0-9]{1,13}(?:\.[0-9]{1,2})?")
-TIDY = str.maketrans("\xa0\u202f\u2009\u2019\u2212\u2013", "   '--")
+TIDY = str.maketrans("\xa0\u202f\u2009\u2019\u2212\u2013", "   '--") | {
+    0xFF00 + at: 0x20 + at for at in range(95)
+}  # full width
 # Whole digits, or groups of three with one kind of mark between them, or India's groups of two.
 NUMBERS = [
     re.compile(

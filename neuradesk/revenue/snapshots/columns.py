@@ -47,6 +47,8 @@ class Columns:
             day = {cell: days.without_time(cell) for cell in set(written)}
             if len(set(day.values())) > MOST_DAYS:
                 raise Unreadable(f"has over {MOST_DAYS:,} different values as {name}; those are not dates")
+            if days.has_year_first(day.values()):
+                raise Unreadable(f"{name} may have the year first or last; write years with four digits")
             columns[name] = Column([day[cell] for cell in written], days.both_ways)
         everywhere = sum((column.votes for column in columns.values()), Counter[int]())
         found = {}
@@ -59,7 +61,7 @@ class Columns:
     def _date_way(self, name: str, columns: dict[str, Column[date]], everywhere: Counter[int]) -> int | None:
         column = columns[name]
         if self.options.dates and (column.votes or column.doubtful):
-            return days.ORDERS.index(self.options.dates)
+            return self._chosen(name, column, days.ORDERS.index(self.options.dates))
         if (way := clear_winner(column.votes)) is not None or not column.doubtful:
             return way
         if not column.votes:  # A column that has both orders is past any evidence.
@@ -83,7 +85,7 @@ class Columns:
 
     def _decimal_way(self, column: Column[Decimal], written: list[str]) -> int | None:
         if self.options.decimal:
-            return amounts.MARKS.index(self.options.decimal)
+            return self._chosen("amount", column, amounts.MARKS.index(self.options.decimal))
         way = clear_winner(column.votes)
         if not column.doubtful:
             return way
@@ -106,6 +108,14 @@ class Columns:
             "choose the decimal mark (--decimal point or comma)",
             "decimal",
         )
+
+    def _chosen(self, name: str, column: Column[Any], way: int) -> int:
+        """An option is given for a pair, and may be meant for the other file."""
+        against = column.votes[1 - way]
+        if not column.votes[way] and against > bool(column.doubtful):
+            self.layout.notes.append(f"The option does not fit {name}, which is read as its own values show.")
+            return 1 - way
+        return way
 
     def _settle_currency(self, signs: list[str], written: list[str]) -> None:
         named = re.search(r"\(([A-Z]{3})\)$", self.layout.header[self.layout.places["amount"]])

@@ -34,6 +34,7 @@ COLUMNS = {
 REQUIRED = tuple(COLUMNS)[:8]
 FIELDS = tuple(COLUMNS)[:10]  # in the order of `Deal`
 DATES = ("close_date", "last_activity_date", "created_date")
+MOST_COLUMNS = 1_000
 EMPTY = frozenset(("", "-", "--", "\u2013", "\u2014", "(No value)"))  # as reports show an empty cell
 
 
@@ -45,7 +46,7 @@ def key(name: str) -> str:
 def places(header: Sequence[str]) -> dict[str, list[int]]:
     """Where each column is. It has several places if the header repeats its name."""
     # A currency may follow the name, as in "Amount (EUR)". "Amount ($k)" is another column.
-    keys = [key(re.sub(r"(?<=^[Aa]mount) ?\([A-Z]{3}\)$", "", cell[:100])) for cell in header]
+    keys = [key(re.sub(r"(?<=^[Aa]mount) ?\([A-Z]{3}\)$", "", cell[:100])) for cell in header[:MOST_COLUMNS]]
     found = {}
     for column, names in COLUMNS.items():
         if name := next((name for name in map(key, (column, *names)) if name in keys), None):
@@ -54,6 +55,10 @@ def places(header: Sequence[str]) -> dict[str, list[int]]:
         found["amount"] = converted
         found.pop("currency", None)
     return found
+
+
+def required_in(header: Sequence[str]) -> int:
+    return len(places(header).keys() & REQUIRED)
 
 
 def stage_names(stages: Stages) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """A date as CRMs and spreadsheets spell it."""
 
 import re
+from collections.abc import Iterable
 from datetime import date
 from functools import cache, lru_cache
 
@@ -18,6 +19,7 @@ SERIAL_TIME = re.compile(r"(?<=^\d{5})[.,]\d+$")
 # The general parser would make a date of "123456", or of "1 2 3".
 SHAPE = re.compile(r"\d{5}|(?:19|20)\d{6}|\d{1,4}([./ -]) ?\d\d?\1 ?\d{1,4}\.?|.*[^\W\d_]{3}.*")
 DOTTED = re.compile(r"\d\d?\. ?\d\d?\.")
+SHORT_YEAR = re.compile(r"(\d\d?)[./-]\d\d?[./-](\d\d?)")
 LANGUAGES = ("de", "es", "fr", "it", "nl", "pt")
 
 
@@ -38,6 +40,13 @@ def _english_months() -> dict[str, str]:
 def without_time(cell: str) -> str:
     """A column has few days, however many times it has, and each is parsed once."""
     return SERIAL_TIME.sub("", TIME.sub("", cell)) if 6 < len(cell) < 60 and cell[4::3] != "--" else cell
+
+
+def has_year_first(cells: Iterable[str]) -> bool:
+    """In 27/03/05 and 27/04/19 the first number is the steady one, as a year is."""
+    ends = [(int(found[1]), int(found[2])) for found in map(SHORT_YEAR.fullmatch, cells) if found]
+    firsts, lasts = [first for first, _ in ends], [last for _, last in ends]
+    return bool(ends) and min(firsts) >= 20 and max(lasts) - min(lasts) > max(firsts) - min(firsts)
 
 
 @lru_cache(maxsize=8192)

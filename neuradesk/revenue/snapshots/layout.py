@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from neuradesk.documents.rows import Row, Sheet
 from neuradesk.documents.tables import SAMPLE_ROWS
 from neuradesk.documents.types import Unreadable
-from neuradesk.revenue.snapshots.contract import COLUMNS, EMPTY, REQUIRED, places
+from neuradesk.revenue.snapshots.contract import COLUMNS, EMPTY, REQUIRED, places, required_in
 from neuradesk.revenue.snapshots.values import BadRow
 
 TOTAL = re.compile(r"(?:(?:grand |sub-?)?totals?|sum|count|avg)(?: ?\(.*\))?:?", re.IGNORECASE)
@@ -40,7 +40,7 @@ class Layout:
 def _header(sheets: list[Sheet]) -> tuple[Sheet, int, list[str]]:
     """The row that names most of the required columns, and the other sheets that name them all."""
     named = [
-        (len(places(row.cells).keys() & REQUIRED), sheet, at)
+        (required_in(row.cells), sheet, at)
         for sheet in sheets
         for at, row in enumerate(sheet.rows[:SAMPLE_ROWS])
     ]
@@ -120,6 +120,8 @@ def find_deals(sheets: list[Sheet]) -> Layout:
             )
         else:
             layout.rows.append(row)
+    if not layout.rows and not layout.bad_rows:
+        layout.notes.append("There are no deals under the header.")
     if skipped:
         lines = ", ".join(map(str, sorted(row.line for row in skipped)[:10])) + ("…" if skipped[10:] else "")
         layout.notes.append(f"Lines left out as a report's headings, totals or footer: {lines}.")

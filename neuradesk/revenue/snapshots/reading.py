@@ -1,20 +1,23 @@
 """Reads a snapshot from a file or a CRM. Raises `Unreadable`, with the snapshot's name and the cause."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from neuradesk.connectors.crm import CrmDeal
 from neuradesk.documents.rows import Row, Sheet, read_rows
 from neuradesk.documents.types import Unreadable
 from neuradesk.revenue.snapshots.amounts import same_currency
 from neuradesk.revenue.snapshots.columns import Columns
-from neuradesk.revenue.snapshots.contract import FIELDS
+from neuradesk.revenue.snapshots.contract import FIELDS, required_in
 from neuradesk.revenue.snapshots.layout import find_deals
 from neuradesk.revenue.snapshots.quality import assess
 from neuradesk.revenue.snapshots.settling import Ambiguous
 from neuradesk.revenue.snapshots.values import Deal, Options, Snapshot, Stages
 
 MOST_DEALS = 500_000
+SALESFORCE_ID = re.compile(r"006[0-9A-Za-z]{12}(?:[0-5A-Z]{3})?")
 UNDECIDED = Options()
 File = tuple[str, bytes]
 
@@ -28,7 +31,7 @@ def read(
 ) -> Snapshot:
     """`other` is the snapshot that this one will be compared with. It settles what the file leaves open."""
     with _named(name):
-        return _snapshot(name, read_rows(name, data), stages, options, other)
+        return _snapshot(name, read_rows(name, data, required_in), stages, options, other)
 
 
 def read_pair(
@@ -70,17 +73,34 @@ def _check_count(deals: int) -> None:
         raise Unreadable(f"has more than {MOST_DEALS:,} deals; leave out the oldest closed ones")
 
 
+def _spelled_as_in(other: Snapshot, ids: list[str]) -> list[str]:
+    """A Salesforce id has 15 characters in a report, and three more in the API."""
+    theirs = {
+        deal.deal_id[:15]: deal.deal_id for deal in other.deals if SALESFORCE_ID.fullmatch(deal.deal_id)
+    }
+    for at, own in enumerate(ids if theirs else ()):
+        if {len(own), len(theirs.get(own[:15], ""))} == {15, 18}:
+            ids[at] = theirs[own[:15]]
+    return ids
+
+
 def _snapshot(
     name: str, sheets: list[Sheet], stages: Stages, options: Options, other: Snapshot | None
 ) -> Snapshot:
     layout = find_deals(sheets)
     _check_count(len(layout.rows))
     columns = Columns(layout, options, other)
-    typed = {"stage": columns.stages(stages), "amount": columns.amounts(), **columns.dates()}
+    typed: dict[str, list[Any]] = {
+        "stage": columns.stages(stages),
+        "amount": columns.amounts(),
+        **columns.dates(),
+    }
     if other and not same_currency(columns.currency, other.currency):
         raise Unreadable(
             f"is in {columns.currency} and {other.name} in {other.currency}; export both in one currency"
         )
+    if other:
+        typed["deal_id"] = _spelled_as_in(other, layout.column("deal_id"))
     fields = (typed[each] if each in typed else layout.column(each) for each in FIELDS)
     every = map(Deal, *fields, (row.line for row in layout.rows))
     deals = [deal for at, deal in enumerate(every) if at not in columns.faults]
