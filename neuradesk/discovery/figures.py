@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterable
-from datetime import date, datetime
+from datetime import date
 from hashlib import blake2b
 from statistics import median
 
-from dateutil import parser
-
 from neuradesk.discovery.values import Figure, Passage, Rows
+from neuradesk.documents.dates import ORDERS, SERIAL, day_of
 from neuradesk.documents.locators import Locator
 
 DATE = re.compile(r"\d{4}-\d\d-\d\d|\d{1,4}[./-]\w{1,9}[./-]\d{2,4}|[A-Za-z]{3,9}\.? (?:\d\d?,? )?\d{4}")
-EPOCH = datetime(1970, 1, 1)  # supplies the day that "March 2026" lacks
+ISO = re.compile(r"\d{4}-\d\d-\d\d")
+MONTH = re.compile(r"[A-Za-z]{3,9}\.? \d{4}")
 CLOCK = re.compile(r"(\d{1,4}):(\d\d)(?::\d\d)?")
 AMOUNT = re.compile(r"(\d{1,9}(?:[.,]\d+)?) ?([a-z]?)[a-z]*", re.IGNORECASE)
 UNIT = re.compile(
@@ -32,20 +32,12 @@ def words_of(column: str) -> str:
 
 
 def day_in(cell: str, day_first: bool = False) -> date | None:
-    if len(cell) > 60 or not DATE.search(cell):
+    """In the other order if this one makes no date. "March 2026" counts from its first day."""
+    if len(cell) > 60 or not (DATE.search(cell) or SERIAL.fullmatch(cell)):
         return None
-    try:
-        if re.match(r"\d{4}-\d\d-\d\d", cell):
-            return date.fromisoformat(cell[:10])
-        moment: datetime = parser.parse(
-            cell.partition(" (")[0],
-            default=EPOCH,
-            dayfirst=day_first and not cell[:4].isdigit(),
-            ignoretz=True,
-        )
-        return moment.date()
-    except (ValueError, OverflowError):
-        return None
+    text = cell[:10] if ISO.match(cell) else f"1 {cell}" if MONTH.fullmatch(cell) else cell.partition(" (")[0]
+    orders = ORDERS if day_first else ORDERS[::-1]
+    return next(filter(None, (day_of(text, order) for order in orders)), None)
 
 
 def days_in(cells: list[str]) -> list[date | None]:

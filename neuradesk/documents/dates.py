@@ -12,10 +12,12 @@ from dateutil import parser
 from neuradesk.documents.types import Unreadable
 
 Order = Literal["day-first", "month-first"]
+ORDERS: tuple[Order, Order] = ("day-first", "month-first")
 
 _YEAR_LAST = re.compile(r"(?<![\d:./-])(\d\d?)[./ -] ?(\d\d?)[./ -] ?(?:\d{4}|\d\d)(?![\d:])")
 _YEAR_FIRST = re.compile(r"\d{4}")
-_SERIAL = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?")  # Excel counts days. These are 1982 to 2091.
+_ZONE = re.compile(r"(?:(?<=:\d\d)|(?<=[AP]M)) (?![AP]M)[A-Z]{2,5}\b")  # The parser knows few by name.
+SERIAL = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?")  # Excel counts days. These are 1982 to 2091.
 _EXCEL_ZERO = datetime(1899, 12, 30)
 
 
@@ -43,13 +45,13 @@ class Dates:
 def day_of(text: str, order: Order) -> date | None:
     """The day as written, whatever time or zone follows. None unless it is a full date in this order."""
     try:
-        return _parse(text, order).date()
+        return _parse(_ZONE.sub("", text), order).date()
     except (ValueError, ArithmeticError, parser.UnknownTimezoneWarning, Unreadable):
         return None
 
 
 def _parse(text: str, order: Order | None) -> datetime:
-    if _SERIAL.fullmatch(text):
+    if SERIAL.fullmatch(text):
         return _EXCEL_ZERO + timedelta(seconds=round(float(text.replace(",", ".")) * 86_400))
     with suppress(ValueError):
         return datetime.fromisoformat(text)

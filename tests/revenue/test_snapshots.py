@@ -47,7 +47,8 @@ def vanished(old, new):
         ),
         ("Id,Account.Name,Owner.Name,StageName,Amount,CloseDate,LastActivityDate,NextStep", "proposal"),
         (
-            "Record ID,Associated Company,Deal owner,Deal Stage,Amount,Close Date,Last Activity Date,Next step",
+            "Record ID,Associated Company,Deal owner,Deal Stage,Amount,Close Date,"
+            "Last Activity Date,Next step",
             "Decision Maker Bought-In",
         ),
         (

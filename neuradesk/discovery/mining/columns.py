@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from statistics import mean, median
 
-from neuradesk.discovery.figures import day_in, minutes_in, words_of
+from neuradesk.discovery.figures import UNIT, day_in, minutes_in, words_of
 from neuradesk.discovery.mining.cues import ASKS, CHORES, any_of
 from neuradesk.discovery.values import Columns, Passage
+from neuradesk.documents.dates import SERIAL
 
 SAMPLE = 300
 LONGEST_WORK = 4 * 60  # minutes; a longer "duration" is time that passed, not time that was worked
@@ -74,9 +75,20 @@ def _durations(cells: dict[str, list[str]]) -> tuple[str, str]:
     return worked, waited
 
 
+def _are_dates(name: str, values: list[str]) -> bool:
+    """Excel's day numbers look like ticket numbers, so the column's name must say which they are."""
+    said = words_of(name)
+    if _mostly(SERIAL.fullmatch, values):
+        named = OPENED.search(said) or CLOSED.search(said) or "date" in said.split()
+        return bool(named) and not UNIT.search(said) and not {"by", "id", "time"} & set(said.split())
+    return _mostly(day_in, values)
+
+
 def find_columns(passages: Sequence[Passage]) -> Columns:
     cells = _cells(passages)
-    dates = [name for name in cells if _mostly(day_in, cells[name]) and not NOT_OPENED.search(words_of(name))]
+    dates = [
+        name for name in cells if _are_dates(name, cells[name]) and not NOT_OPENED.search(words_of(name))
+    ]
     closed = [name for name in dates if CLOSED.search(words_of(name))]
     opened = sorted(dates, key=lambda name: (name in closed, not OPENED.search(words_of(name))))
     rest = {name: values for name, values in cells.items() if name not in dates}

@@ -8,6 +8,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any, TypeVar
 
+from neuradesk.documents.dates import ORDERS
 from neuradesk.documents.types import Unreadable
 from neuradesk.revenue.snapshots import amounts, days
 from neuradesk.revenue.snapshots.contract import DATES, key, stage_names
@@ -54,14 +55,14 @@ class Columns:
         found = {}
         for name, column in columns.items():
             way = self._date_way(name, columns, everywhere)
-            cause = "is not a full date" + ("" if way is None else f" in this {days.ORDERS[way]} column")
+            cause = "is not a full date" + ("" if way is None else f" in this {ORDERS[way]} column")
             found[name] = self._take(name, column.cells, column.values(way), cause)
         return found
 
     def _date_way(self, name: str, columns: dict[str, Column[date]], everywhere: Counter[int]) -> int | None:
         column = columns[name]
         if self.options.dates and (column.votes or column.doubtful):
-            return self._chosen(name, column, days.ORDERS.index(self.options.dates))
+            return self._chosen(name, column, ORDERS.index(self.options.dates))
         if (way := clear_winner(column.votes)) is not None or not column.doubtful:
             return way
         if not column.votes:  # A column that has both orders is past any evidence.
@@ -70,7 +71,7 @@ class Columns:
             for each in (name, *columns):
                 if (way := columns[each].way_that_agrees(self._known(each))) is not None:
                     self.layout.notes.append(
-                        f"{name} is read {days.ORDERS[way]}, to agree with the other snapshot."
+                        f"{name} is read {ORDERS[way]}, to agree with the other snapshot."
                     )
                     return way
             if all(map(days.DOTTED.match, column.doubtful)):

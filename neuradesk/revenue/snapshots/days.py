@@ -7,9 +7,8 @@ from functools import cache, lru_cache
 
 from babel.dates import get_month_names
 
-from neuradesk.documents.dates import Order, day_of
+from neuradesk.documents.dates import ORDERS, day_of
 
-ORDERS: tuple[Order, Order] = ("day-first", "month-first")
 YEARS = range(1980, 2101)
 TIME = re.compile(
     r"(?:,? +(?:at )?|(?<=\d)T)(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:[.,]\d+)?)?"

@@ -14,7 +14,7 @@ from neuradesk.revenue.snapshots.writing import to_csv
 
 WRITTEN = date(2027, 1, 1)  # The dates here and in sample.csv stand as on this day, and move with today.
 WEEK = timedelta(7)
-CLOSED_DEALS = 600
+CLOSED_DEALS = 900
 WINS = {"Small business": 0.8, "Mid-market": 0.45, "Enterprise": 0.2}
 KNACK = {"Riley Novak": 0.12, "Jordan Reyes": -0.15, "Priya Nair": 0.05}
 VANISHED = Deal(
@@ -37,7 +37,7 @@ def _closed_deals(open_deals: list[Deal]) -> list[Deal]:
         deals.append(
             replace(
                 like,
-                deal_id=f"D-{400 + number:04}",
+                deal_id=f"D-{100 + number:04}",
                 stage=stages.won if random.random() < WINS[like.segment] + KNACK[like.owner] else stages.lost,
                 amount=Decimal(int(like.amount or 0) * random.randint(5, 15) // 10),
                 close_date=closed,
