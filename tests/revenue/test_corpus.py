@@ -22,6 +22,7 @@ def review_each(exports, folder):
         result = screen(old, new, playbook, day, history)
         history = result.history
         assert screen(old, new, playbook, day, history) == result
+    result.findings.sort(key=lambda each: (each.deal_id, each.code, each.field))
     return result
 
 

@@ -53,7 +53,7 @@ def codes(screening):
         (but(amount=None), "update", "The amount is empty. It was 5,000. Set the amount to 5,000."),
         (but(stage=""), "nudge", "The stage is empty. It was Proposal."),
         (but(owner=""), "insight", "It was Ana Ruiz. Fill in the owner."),
-        ([DEAL, DEAL], "insight", "This id is on 2 rows."),
+        ([but(), but()], "insight", "This id is on 2 rows."),
         ([but(deal_id="D10"), DEAL], "insight", "Deal D1 has the same account"),
         ([], "insight", "is no longer listed"),
     ],
