@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from neuradesk.approvals.models import Approver, Capacity
-from neuradesk.connectors.operations import SEND_REPLY
+from neuradesk.connectors.operations import FOR_REVENUE, SEND_REPLY
+from neuradesk.core import revenue
 from neuradesk.core.models import Event, Member
 from neuradesk.mailroom import announcing
 from neuradesk.notifications import kinds
@@ -29,6 +30,7 @@ EVENTS = (
         "mailbox.mail_left",
     ),
     *("proposal.asked", "proposal.reminded", "proposal.confirmed"),
+    *("proposal.manual", "proposal.failed", "proposal.unknown"),
 )
 
 
@@ -66,6 +68,9 @@ def _of_anything(event: Event) -> Concerned:
             yield kinds.REMINDED, event.facts["members"]
         case "proposal.confirmed" if event.facts["capacity"] == Capacity.REQUESTING_ADMIN:
             yield kinds.ALONE, [admin.pk for admin in _admins()]
+        case "proposal.manual" | "proposal.failed" | "proposal.unknown":
+            is_theirs = event.facts["operation"] in FOR_REVENUE
+            yield kinds.CRM, [member.pk for member in revenue.team()] if is_theirs else []
         case "password.offered":
             yield kinds.PASSWORD, [event.facts["owner"]]
         case "slack.alerts_failed":

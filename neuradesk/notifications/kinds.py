@@ -6,6 +6,7 @@ from typing import Any
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from neuradesk.core import revenue
 from neuradesk.core.models import Member
 
 Role = Member.Role
@@ -26,8 +27,11 @@ class Kind:
     role: Role = Role.EMPLOYEE  # The least that its reader must be.
     ways: tuple[Way, ...] = tuple(Way)
     is_safety: bool = False  # It is told even to someone who has seen the ticket since.
+    is_for_revenue: bool = False
 
     def applies_to(self, member: Member) -> bool:
+        if self.is_for_revenue:
+            return revenue.is_on_team(member)
         is_admin = member.role == Role.ADMIN  # Even a locked one: that may be what was confirmed alone.
         return {Role.EMPLOYEE: True, Role.STAFF: member.is_staff, Role.ADMIN: is_admin}[self.role]
 
@@ -58,6 +62,7 @@ DUE_SOON = Kind("due_soon", _("A deadline is near"), "sla", MAIL, STAFF)
 OVERDUE = Kind("overdue", _("A deadline is missed"), "sla", MAIL, STAFF)
 REVIEW = Kind("review", _("Mail waits for review"), "review", MAIL, STAFF)
 INCIDENT = Kind("incident", _("Several tickets look like one outage"), "incident", APP, STAFF)
+CRM = Kind("crm", _("A change to the CRM needs a person"), "crm", MAIL, STAFF, (APP, MAIL), True, True)
 
 ALONE = Kind("alone", _("An admin confirms with no second person"), "alone", MAIL, ADMIN, (MAIL,), True)
 SYNC = Kind("sync", _("A directory sync starts failing"), "sync", MAIL, ADMIN, (APP, MAIL), True)
@@ -74,7 +79,7 @@ KINDS = {
     for kind in (
         *(REPLY, QUESTION, RESOLVED, RECEIVED, ASKED, REMINDED, COPIED, WATCHED, PASSWORD),
         *(QUEUED, ASSIGNED, UPDATED, MENTIONED, WOKE, REOPENED, DUE_SOON, OVERDUE, REVIEW, INCIDENT),
-        *(MAILBOX, MAIL_LEFT),
+        *(CRM, MAILBOX, MAIL_LEFT),
         *(ALONE, SYNC, LEAVER, SLACK, SLACK_ALERTS, WEBHOOK, WEEKLY),
     )
 }

@@ -31,6 +31,7 @@ HEADLINES = {
     kinds.OVERDUE: _("The {target} of {ticket} is overdue"),
     kinds.REVIEW: _("Mail waits for review"),
     kinds.INCIDENT: _("{ticket} and others like it may be one outage"),
+    kinds.CRM: _("A confirmed change to the CRM needs a person"),
     kinds.ALONE: _("{actor} confirmed their own request, with no second person"),
     kinds.SLACK_ALERTS: _("Alerts no longer reach a Slack channel"),
     kinds.SLACK: _("The connection to Slack has stopped working"),
