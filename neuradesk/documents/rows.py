@@ -11,6 +11,8 @@ from neuradesk.documents.types import Unreadable, reading
 
 MOST_LINES_IN_A_ROW = 200
 MOST_STRAY_QUOTES = 10_000
+STRAY_QUOTE, DAMAGED = "has a stray or unclosed quotation mark", "holds bytes that are not text"
+SUBSTITUTE = "\x1a"
 Recognise = Callable[[Sequence[str]], int]  # how many of a row's cells are headings that the caller knows
 
 
@@ -18,7 +20,7 @@ Recognise = Callable[[Sequence[str]], int]  # how many of a row's cells are head
 class Row:
     line: int  # where it starts
     cells: list[str]
-    stray_quote: bool = False  # Its line was then cut at every separator.
+    fault: str = ""  # why its cells cannot be trusted
 
 
 @dataclass(frozen=True)
@@ -68,9 +70,9 @@ def _csv_rows(text: str, recognise: Recognise) -> Iterator[Row]:
                 raise Unreadable(
                     f"has more than {MOST_STRAY_QUOTES:,} stray quotation marks; export it again"
                 )
-            yield Row(at + 1, [cell.strip().strip('"') for cell in line.split(separator)], stray_quote=True)
+            yield Row(at + 1, [cell.strip().strip('"') for cell in line.split(separator)], STRAY_QUOTE)
         elif any(cells := list(map(str.strip, cells))):
-            yield Row(at + 1, cells)
+            yield Row(at + 1, cells, DAMAGED if SUBSTITUTE in line else "")
         at += taken
 
 
@@ -88,5 +90,7 @@ def read_rows(name: str, data: bytes, recognise: Recognise) -> list[Sheet]:
                 rows = [Row(each.number, each.cells + [""] * (width - len(each.cells))) for each in records]
                 sheets.append(Sheet(title, rows))
         return sheets
+    if b"\0" not in data[:64]:  # It starts as text, so a NUL further on spoils only its own row.
+        data = data.replace(b"\0", SUBSTITUTE.encode())
     with reading("a CSV file"):
         return [Sheet("", list(_csv_rows(decode(data), recognise)))]

@@ -13,7 +13,7 @@ from neuradesk.revenue.snapshots.values import BadRow
 TOTAL = re.compile(r"(?:(?:grand |sub-?)?totals?|sum|count|avg)(?: ?\(.*\))?:?", re.IGNORECASE)
 SMALL_PRINT = re.compile(r"Confidential Information - Do Not|Copyright .{0,30}salesforce", re.IGNORECASE)
 # Nothing but signs, a spreadsheet's error, a byte that was lost, or a long number that Excel has rounded.
-ILLEGIBLE_ID = re.compile(r"[\W_]*|#[A-Z/0]+[!?]?|.*[\ufffd\n].*|\d[.,]\d+E\+\d+|.{101,}", re.DOTALL)
+ILLEGIBLE_ID = re.compile(r"[\W_]*|#[A-Z/0]+[!?]?|.*[\ufffd\x1a\n].*|\d[.,]\d+E\+\d+|.{101,}", re.DOTALL)
 
 
 @dataclass
@@ -105,8 +105,8 @@ def find_deals(sheets: list[Sheet]) -> Layout:
         fits = len(cells) in (width, len(header.cells))
         if cells == header.cells or (not (fits and cells[date_at]) and _is_total(row, layout.places)):
             skipped.append(row)
-        elif row.stray_quote:
-            layout.reject(row, "has a stray or unclosed quotation mark", aligned=False)
+        elif row.fault:
+            layout.reject(row, row.fault, aligned=False)
         elif not fits:
             hint = "; a cell that holds the separator needs quotation marks" if len(cells) > width else ""
             layout.reject(
