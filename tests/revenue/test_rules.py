@@ -1,12 +1,15 @@
+import gc
 import json
 from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
+from random import Random
 
 import pytest
 
 from neuradesk.core.errors import Invalid
 from neuradesk.revenue.rules.memory import Memory
+from neuradesk.revenue.rules.pairing import pair
 from neuradesk.revenue.rules.playbook import default_playbook, parse_playbook
 from neuradesk.revenue.rules.screening import screen
 from neuradesk.revenue.snapshots.values import BadRow, Deal, Snapshot
@@ -180,3 +183,20 @@ def test_no_playbook_lets_a_nudge_an_update_or_an_unknown_amount_clear():
 def test_an_absurd_day_is_refused():
     with pytest.raises(Invalid, match="Check the year"):
         screen(Snapshot("old", []), Snapshot("new", []), default_playbook(), date.min)
+
+
+def test_pairing_agrees_with_looking_each_id_up():
+    random = Random(0)
+    for _ in range(2000):
+        old, new = ([Deal(random.choice("abcdefgh")) for _ in range(random.randrange(6))] for _ in range(2))
+        old_ids, new_ids = ([deal.deal_id for deal in deals] for deals in (old, new))
+        found = pair(old, new)
+        assert [deal.deal_id for deal in found.earlier] == [each * (each in old_ids) for each in new_ids]
+        assert set(found.absent) == set(old_ids) - set(new_ids)
+        assert set(found.repeated_before) == {each for each in old_ids if old_ids.count(each) > 1}
+        assert set(found.repeated) == {each for each in new_ids if new_ids.count(each) > 1}
+
+
+def test_screening_leaves_the_garbage_collector_running():
+    review(DEAL, DEAL)
+    assert gc.isenabled()

@@ -6,11 +6,11 @@ from functools import cache
 
 from neuradesk.revenue.rules.findings import Finding
 from neuradesk.revenue.rules.memory import Memory
+from neuradesk.revenue.rules.pairing import UNSEEN
 from neuradesk.revenue.rules.playbook import Playbook
 from neuradesk.revenue.rules.values import Action, Code, Risk, Value
 from neuradesk.revenue.snapshots.values import Deal
 
-UNSEEN = Deal("")  # stands for a deal that the old snapshot does not have
 REQUIRED = ("account", "owner", "stage", "amount", "close_date")
 RESTORABLE = ("amount", "close_date")
 RISKIER = {Risk.LOW: Risk.MEDIUM, Risk.MEDIUM: Risk.HIGH, Risk.HIGH: Risk.HIGH}

@@ -1,8 +1,8 @@
-"""Pairs the deals of two snapshots, and finds what only the whole list shows: duplicates and absences."""
+"""Judges each deal, and finds what only the whole list shows: duplicates and absences."""
 
 import gc
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,8 +10,9 @@ from datetime import date
 
 from neuradesk.core.errors import Invalid
 from neuradesk.revenue.rules.findings import Finding
-from neuradesk.revenue.rules.judging import UNSEEN, Judge
+from neuradesk.revenue.rules.judging import Judge
 from neuradesk.revenue.rules.memory import Memory
+from neuradesk.revenue.rules.pairing import UNSEEN, pair
 from neuradesk.revenue.rules.playbook import Playbook
 from neuradesk.revenue.rules.values import Code
 from neuradesk.revenue.snapshots.unread import in_corrupt_rows
@@ -47,16 +48,14 @@ def screen(
         raise Invalid("invalid_date", f"A pipeline cannot be reviewed as of {as_of}. Check the year.")
     history = history or {}
     judge = Judge(playbook, as_of)
-    unpaired = {deal.deal_id: deal for deal in old.deals}
-    repeated_before = _repeated(old.deals, len(unpaired))
-    repeated = _repeated(new.deals, len({deal.deal_id for deal in new.deals}))
+    pairing = pair(old.deals, new.deals)
+    repeated_before, repeated = pairing.repeated_before, pairing.repeated
     disputed_before, disputed = _disputed(repeated_before), _disputed(repeated)
 
     remembered = {}
     by_account = defaultdict(list)
-    for deal in new.deals:
+    for was, deal in zip(pairing.earlier, new.deals, strict=True):
         deal_id = deal.deal_id
-        was = unpaired.pop(deal_id, UNSEEN)
         if deal_id not in repeated:
             by_account[deal.account].append(deal)
         elif deal_id in disputed or deal is not repeated[deal_id][0]:
@@ -71,8 +70,8 @@ def screen(
         for twin in twins:
             judge.flag(Code.DUPLICATE_DEAL, "deal_id", UNSEEN, twin, first.deal_id)
 
-    unread = _unread(old, new, {*unpaired, *history}) if new.bad_rows else set()
-    for deal_id, last in unpaired.items():
+    unread = _unread(old, new, {*pairing.absent, *history}) if new.bad_rows else set()
+    for deal_id, last in pairing.absent.items():
         rows = repeated_before.get(deal_id, [last])
         if deal_id not in unread and not any(row.stage in judge.closed for row in rows):
             last = min(rows, key=_content)
@@ -81,17 +80,6 @@ def screen(
     unjudged = unread | disputed
     remembered.update({deal_id: history[deal_id] for deal_id in unjudged if deal_id in history})
     return Screening(judge.findings, remembered, unjudged)
-
-
-def _repeated(deals: list[Deal], distinct_ids: int) -> dict[str, list[Deal]]:
-    """The rows of each id that has several."""
-    repeated: dict[str, list[Deal]] = {}
-    if distinct_ids < len(deals):
-        rows = Counter(deal.deal_id for deal in deals)
-        for deal in deals:
-            if rows[deal.deal_id] > 1:
-                repeated.setdefault(deal.deal_id, []).append(deal)
-    return repeated
 
 
 def _disputed(repeated: dict[str, list[Deal]]) -> set[str]:
