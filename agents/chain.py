@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import structlog
 
@@ -28,15 +28,18 @@ from agents.steps import Output, StepFailed, Steps, Superseded
 from knowledge.encoders import Floats, ModelsUnavailable
 from knowledge.passages import Findings
 from neuradesk.connectors.base import ConnectorError
-from neuradesk.core import events
+from neuradesk.core import events, revenue
 from neuradesk.core.jobs import Lane
 from neuradesk.core.models import Event, Queue
 from neuradesk.core.prepared import Prepared
 from neuradesk.incidents import bursts
 from neuradesk.llm import choosing
 from neuradesk.llm.values import NoAnswer
-from tickets import copying, feedback, lifecycle
+from tickets import copying, crm, feedback, lifecycle
 from tickets.models import Run, Ticket
+
+if TYPE_CHECKING:
+    from agents.revenue.recognising import Matter
 
 log = structlog.get_logger()
 
@@ -120,6 +123,8 @@ class Chain:
         self.route = route = self._find_route(understanding)
         if route.request_type and not label:
             return self._follow_type(understanding, route)
+        if matter := self._revenue_matter(understanding):
+            return self._for_revenue(understanding, matter)
         if self._joins_outage(understanding, route):
             return None
 
@@ -171,6 +176,23 @@ class Chain:
             return self.escalate(HandOver(reason=reason))
         return self._ask_for_field(understanding, route)
 
+    def _revenue_matter(self, understanding: Understanding) -> "Matter | None":
+        if self.private or not revenue.is_enabled():
+            return None
+        from agents.revenue.recognising import matter_of
+
+        return matter_of(self.request.text, understanding, self.ticket.overheard_as)
+
+    def _for_revenue(self, understanding: Understanding, matter: "Matter") -> None:
+        from agents.revenue import filing
+
+        self.understanding = understanding = filing.as_understood(understanding, matter, self.request.text)
+        self.route, self.steps.withheld = filing.route_for(matter), True
+        self.findings = self._look_up(question=self.words, kind=understanding.kind, exclude=self.refused)
+        if self.findings.verdict == "answer" and screening.instructs(self.findings.passages[0].text):
+            return self.escalate(HandOver(reason=TAINTED, queue=Queue.SECURITY))
+        return self._gather(matter, understanding, self.route, self.findings)
+
     def escalate(self, plan: HandOver) -> None:
         unread = self.understanding is None
         private = self.private or (
@@ -212,6 +234,32 @@ class Chain:
         with self._ending() as ticket:
             outcomes.answer(ticket, understanding, route.queue, briefing, text)
 
+    def _gather(
+        self, matter: "Matter", understanding: Understanding, route: Route, findings: Findings
+    ) -> None:
+        """The step is saved with its outcome or not at all, since what is saved of it holds no CRM data."""
+        from agents.revenue import agent, filing
+
+        if self.lane is Lane.TICKETS:
+            self._move(CONSULTING if choosing.is_available() else CONTINUED)
+        errand = replace(self.errand, step=crm.NODE) if self.lane is Lane.LLM else None
+        try:
+            gathered = self.steps.take(
+                crm.NODE, agent.gather, self.ticket, errand, matter=matter, words=self.words
+            )
+        except StepFailed as failure:
+            if not isinstance(failure.__cause__, ConnectorError):
+                raise
+            return self.escalate(HandOver(reason=filing.CRM_AWAY))  # The CRM's own words may name a record.
+        briefing = route.explain(escalation.brief(self.requester.name, self.request, understanding, None))
+        with self.steps.commit() as ticket:
+            return filing.file(ticket, understanding, briefing, findings, gathered)
+
+    def _move(self, kind: str) -> NoReturn:
+        with self.steps.commit() as ticket:
+            events.record(kind, ticket.pk, run=ticket.live_run)
+        raise Moved
+
     def _changes_lane(self, understanding: Understanding, route: Route) -> bool:
         if self.lane is Lane.ACTIONS:
             return False
@@ -252,9 +300,7 @@ class Chain:
         if node not in self.steps and self.lane is not Lane.LLM:
             if self.lane is Lane.ACTIONS or not choosing.is_available():
                 return None
-            with self.steps.commit() as ticket:
-                events.record(CONSULTING, ticket.pk, run=ticket.live_run)
-            raise Moved
+            self._move(CONSULTING)
         try:
             return self.steps.take(node, agent, replace(self.errand, step=node), *context, **inputs)
         except StepFailed as failure:

@@ -99,6 +99,12 @@ def hand_off(
         _start(ticket, alongside)
 
 
+def hold_for(
+    ticket: Ticket, queue: str, understanding: Understanding, briefing: Briefing, draft: Intention
+) -> None:
+    hold(ticket, draft, queue=Queue.named(queue), **_understood(understanding), **_briefed(briefing))
+
+
 def _reply(ticket: Ticket, act: Act, text: str, asks_for: str = "", **values: Any) -> None:
     if mode_of(values.get("category", ticket.category), ticket.overheard_as) is not Mode.AUTOMATIC:
         citations = values.pop("citations", [])

@@ -28,7 +28,7 @@ def look_up(ticket: Ticket, *, question: str, kind: Kind, exclude: Collection[UU
     return consult(question, ticket.requester, may_answer=may_answer, exclude=exclude, in_public=True)
 
 
-def holding_reply(ticket: Ticket, queue: Queue) -> str:
-    if ticket.overheard_as == ESCALATION:
+def holding_reply(ticket: Ticket, queue: Queue, is_escalation: bool = False) -> str:
+    if is_escalation or ticket.overheard_as == ESCALATION:
         return _("Thanks for raising this. It is with %s, who will follow up.") % queue.name
     return _("I can't settle this myself. It is with %s, who will follow up.") % queue.name

@@ -77,6 +77,10 @@ class Rehearsal(Chain):
     def _answer(self, understanding: Understanding, route: Route, briefing: Briefing, text: str = "") -> None:
         self._note(Act.ANSWER, text or briefing.articles[0].text, briefing.articles)
 
+    def _gather(self, matter: object, understanding: Understanding, route: Route, findings: Findings) -> None:
+        """Today's CRM is not that day's, and whoever reads a replay may not see it."""
+        self._note(Act.HAND_OVER, route.why, queue=route.queue)
+
     def _changes_lane(self, understanding: Understanding, route: Route) -> bool:
         return False
 

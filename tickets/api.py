@@ -126,7 +126,9 @@ class MessagesView(APIView):
     @extend_schema(parameters=[WholeQuery], responses=page_of(shapes.Message))
     def get(self, request: ApiRequest, pk: UUID) -> Response:
         """List a ticket's messages, oldest first."""
-        messages = selectors.messages_for(request.member, selectors.get_ticket(request.member, pk))
+        messages = selectors.messages_for(
+            request.member, selectors.get_ticket(request.member, pk), with_crm=True
+        )
         page = Page(request, WholeQuery)
         return page.answer([message_json(message) for message in page.among(messages)])
 

@@ -18,7 +18,8 @@ _steps_of = Prepared(lambda ticket: Step.objects.filter(run__ticket=ticket).only
 def frames_of(events: list[Event], ticket: Ticket, reader: Member) -> Iterator[Json]:
     named = {fact for event in events for fact in event.facts}
     steps = _steps_of(ticket.pk) if "steps" in named else []
-    messages = {m.pk: m for m in selectors.messages_for(reader, ticket)} if "message" in named else {}
+    said = selectors.messages_for(reader, ticket, with_crm=True) if "message" in named else []
+    messages = {message.pk: message for message in said}
     files = {str(a.pk): a for a in selectors.attachments_for(reader, ticket)} if "attachment" in named else {}
     for event in events:
         message = messages.get(event.facts.get("message"))

@@ -8,7 +8,7 @@ from django.http import Http404
 
 from neuradesk.core.models import Event, Member
 from neuradesk.core.prepared import Prepared
-from tickets import quoting
+from tickets import crm, quoting
 from tickets.models import Attachment, Message, Step, Ticket
 from tickets.search import finding
 
@@ -38,11 +38,12 @@ def _standing(pk: UUID) -> Ticket:
     return _standing(ticket.merged_into_id) if ticket.merged_into_id else ticket
 
 
-def messages_for(member: Member, ticket: Ticket) -> list[Message]:
-    return _messages(member, ticket, ticket.is_worked_by(member))
+def messages_for(member: Member, ticket: Ticket, with_crm: bool = False) -> list[Message]:
+    """`with_crm` is not for mail, which is forwarded, and quoted back onto the ticket."""
+    return _messages(member, ticket, ticket.is_worked_by(member), with_crm)
 
 
-def _messages(member: Member, ticket: Ticket, reads_notes: bool) -> list[Message]:
+def _messages(member: Member, ticket: Ticket, reads_notes: bool, with_crm: bool) -> list[Message]:
     messages = [
         message
         for message in all_messages(ticket.pk)
@@ -54,6 +55,8 @@ def _messages(member: Member, ticket: Ticket, reads_notes: bool) -> list[Message
         message.text, message.citations = quoting.quoted(message.text, message.citations, ticket, member)
         if not (reads_notes or message.author_id in (member.pk, ticket.requester_id)):
             message.quoted = ""  # The mail that staff answered may have held an internal note.
+    if with_crm:
+        crm.reveal_replies(messages, ticket, member)
     return sorted(messages, key=lambda message: message.created_at)  # A merge brings in older ones.
 
 
@@ -62,6 +65,7 @@ def steps_for(member: Member, ticket: Ticket) -> list[Step]:
     if member.pk in (ticket.requester_id, ticket.filed_by_id) and withheld.exists():
         return []
     steps = list(Step.objects.filter(run__ticket=ticket))
+    crm.reveal_calls(steps, member)
     for step in steps:
         step.inputs, step.output = quoting.readable([step.inputs, step.output], ticket, member)
     return steps
@@ -77,7 +81,7 @@ def attachments_for(member: Member, ticket: Ticket) -> list[Attachment]:
 
 def thread_for(member: Member, ticket: Ticket, is_worked: bool) -> tuple[list[Attachment], list[Message]]:
     """The files that the ticket was filed with, and what followed. A file sent alone shows as a message."""
-    messages, files = _messages(member, ticket, is_worked), _files_for(member, ticket)
+    messages, files = _messages(member, ticket, is_worked, with_crm=True), _files_for(member, ticket)
     for message in messages:
         message.files = [file for file in files if file.message_id == message.pk]
     filed_with = [file for file in files if not file.message_id and file.created_at == ticket.created_at]

@@ -31,6 +31,7 @@ PLAIN_STEPS = {
     "classify": gettext_lazy("Asked a language model what is wanted"),
     "knowledge": gettext_lazy("Searched the articles"),
     "answer": gettext_lazy("Asked a language model for an answer"),
+    "revenue": gettext_lazy("Gathered context for the revenue team"),
     "action": gettext_lazy("Worked out what to do"),
     "escalation": gettext_lazy("Handed it to people"),
 }

@@ -17,7 +17,6 @@ from neuradesk.approvals.models import Proposal
 from neuradesk.core.api import ApiRequest, Shape, Text, validated
 from neuradesk.core.models import Member
 from neuradesk.core.paging import Page, PageQuery, page_of
-from tickets import quoting
 from tickets.wire import Json
 
 
@@ -89,7 +88,7 @@ class RejectView(APIView):
 
 def draft_json(draft: Intention, reader: Member, access: Access | None = None) -> Json:
     assert draft.proposal is not None
-    text, citations = quoting.quoted(draft.reply, draft.citations, draft.ticket, reader, access)
+    text, citations = drafts.words_for(draft, reader, access)
     return {
         "id": str(draft.pk),
         "ticket_id": str(draft.ticket_id),

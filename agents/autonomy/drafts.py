@@ -1,6 +1,7 @@
 """Replies that wait for staff. Each is a `send-reply` proposal, decided at the gate like any other."""
 
 from itertools import groupby
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
@@ -11,17 +12,17 @@ from rapidfuzz.distance import Levenshtein
 
 from agents.autonomy import modes
 from agents.autonomy.models import Intention, Reviewed
-from knowledge.access import closed_to
+from knowledge.access import Access, closed_to
 from neuradesk.approvals import gate, policy
 from neuradesk.approvals.drafting import Drafter
 from neuradesk.approvals.models import Proposal
 from neuradesk.connectors.operations import SEND_REPLY
-from neuradesk.core import events
+from neuradesk.core import events, revenue
 from neuradesk.core.errors import Conflict, Forbidden
 from neuradesk.core.masking import masked
 from neuradesk.core.models import Event, Member
 from neuradesk.core.text import checked_text
-from tickets import lifecycle, quoting
+from tickets import crm, lifecycle, quoting
 from tickets.models import Message, Ticket
 
 Status = Proposal.Status
@@ -30,7 +31,9 @@ Status = Proposal.Status
 def readable_by(member: Member) -> QuerySet[Intention]:
     """Drafts and shadow records alike, on the tickets that `is_reviewed_by` them."""
     theirs = Ticket.worked_by(member).exclude(requester=member).exclude(filed_by=member)
-    return Intention.objects.filter(ticket__in=theirs).select_related("ticket", "proposal", "queue")
+    return Intention.objects.filter(ticket__in=theirs).select_related(
+        "ticket", "proposal", "queue", "context"
+    )
 
 
 def pending(member: Member) -> QuerySet[Intention]:
@@ -41,6 +44,20 @@ def get_draft(member: Member, pk: UUID) -> Intention:
     if draft := readable_by(member).filter(pk=pk, proposal__isnull=False).first():
         return draft
     raise Http404
+
+
+def words_for(draft: Intention, reader: Member, access: Access | None = None) -> tuple[str, list[Any]]:
+    """As it stands, with its citations, as far as the reader may see them."""
+    if draft.context:
+        withheld = _("This quotes the CRM or a playbook, which you cannot open.")
+        return crm.reply_for(draft.context, draft.ticket, reader) or (withheld, [])
+    return quoting.quoted(draft.reply, draft.citations, draft.ticket, reader, access)
+
+
+def is_withheld(draft: Intention, reader: Member) -> bool:
+    if draft.context:
+        return crm.reply_for(draft.context, draft.ticket, reader) is None
+    return bool(quoting.readable(draft.citations, draft.ticket, reader) != draft.citations)
 
 
 def submit(draft: Intention) -> None:
@@ -60,7 +77,7 @@ def approve(draft: Intention, confirmation: gate.Confirmation, text: str | None 
         proposal = gate.still_waiting(draft.proposal)
         gate.require_approver(proposal, member)
         _require_reader(draft, member)
-        if text is not None and (text := _typed_over(draft.text, text)) != draft.text.strip():
+        if text is not None and (text := _typed_over(_as_drafted(draft), text)) != _as_drafted(draft).strip():
             proposal = _edit(draft, proposal, member, text)
         gate.confirm(proposal, confirmation)
     proposal.refresh_from_db()
@@ -81,8 +98,11 @@ def send(proposal: Proposal) -> str:
     if ticket.status != Ticket.Status.ESCALATED or draft.digest != proposal.arguments["text_sha256"]:
         raise Conflict("stale_proposal", _("The ticket has moved on since this was drafted."))
     _require_reader(draft, approver)
-    if closed_to(ticket.requester, [passage["article"] for passage in draft.citations]):
+    cited = draft.context.cited_passages if draft.context else draft.citations
+    if closed_to(ticket.requester, [passage["article"] for passage in cited]):
         raise Conflict("restricted_article", _("The requester may no longer read that article."))
+    if draft.context and not revenue.is_on_team(ticket.requester):
+        raise Conflict("not_on_team", _("The requester is no longer on the revenue team."))
     if draft.act == Intention.Act.ASK:  # The answer to the desk's question is the desk's to read.
         lifecycle.ask(ticket, draft.reply, draft.asks_for, taken_over=False, escalation_reason="")
     elif draft.act == Intention.Act.HAND_OVER:  # It settles nothing, so the ticket stays with staff.
@@ -90,6 +110,9 @@ def send(proposal: Proposal) -> str:
     else:
         lifecycle.update(ticket, confirmed_queue_id=ticket.queue_id, escalation_reason="")
         lifecycle.resolve(ticket, draft.reply, citations=draft.citations)
+    if draft.context:
+        draft.context.message = ticket.messages.filter(author=None, internal=False).latest("pk")
+        draft.context.save(update_fields=["message"])
     return _("The reply was sent.")
 
 
@@ -114,7 +137,12 @@ def _proposal_for(draft: Intention, made_by: Member | None = None) -> Proposal:
 
 
 def _edit(draft: Intention, earlier: Proposal, member: Member, text: str) -> Proposal:
-    draft.edited_text, draft.edit_distance = text, Levenshtein.distance(draft.text.strip(), text)
+    draft.edit_distance = Levenshtein.distance(_as_drafted(draft).strip(), text)
+    if draft.context:
+        draft.context.edited_reply = text
+        draft.context.save(update_fields=["edited_reply"])
+    else:
+        draft.edited_text = text
     edited = _proposal_for(draft, member)
     edited.follows, edited.link = earlier, Proposal.Link.EDIT
     gate.move(earlier, Status.PENDING, Status.REPLACED, member)
@@ -125,6 +153,10 @@ def _edit(draft: Intention, earlier: Proposal, member: Member, text: str) -> Pro
     return edited
 
 
+def _as_drafted(draft: Intention) -> str:
+    return draft.context.reply if draft.context else draft.text
+
+
 def _typed_over(original: str, text: str) -> str:
     """An article's own lines go as they were published, guest Wi-Fi password and all."""
     published = set(original.splitlines())
@@ -133,5 +165,5 @@ def _typed_over(original: str, text: str) -> str:
 
 
 def _require_reader(draft: Intention, member: Member) -> None:
-    if quoting.readable(draft.citations, draft.ticket, member) != draft.citations:
+    if is_withheld(draft, member):
         raise Forbidden("restricted_article", _("This quotes an article that you cannot open."))

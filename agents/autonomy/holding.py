@@ -19,7 +19,10 @@ def hold(ticket: Ticket, intention: Intention, **values: Any) -> None:
     values["suggestions"] = []
     lifecycle.hand_off(ticket, reason, **values)
     intention.ticket, intention.queue_id = ticket, ticket.queue_id or 0
-    intention.category, intention.mode = ticket.category, mode_of(ticket.category, ticket.overheard_as)
+    intention.category, intention.mode = (
+        ticket.category,
+        Mode.SHADOW if mode_of(ticket.category) is Mode.SHADOW else Mode.DRAFT,
+    )
     if intention.mode is Mode.DRAFT:
         drafts.submit(intention)
     else:

@@ -1,3 +1,4 @@
+import json
 from hashlib import sha256
 from uuid import uuid4
 
@@ -10,7 +11,7 @@ from neuradesk.approvals.models import Capacity, Proposal
 from neuradesk.approvals.subjects import Stage
 from neuradesk.core.models import Member, Queue
 from neuradesk.core.tenancy import TenantModel
-from tickets.models import HiddenFrom, Ticket
+from tickets.models import CrmContext, HiddenFrom, Ticket
 
 
 class Intention(TenantModel):
@@ -31,6 +32,13 @@ class Intention(TenantModel):
     act = models.CharField(max_length=16, choices=Act)
     text = models.TextField()
     citations = models.JSONField(default=list)
+    context = models.OneToOneField(
+        CrmContext,
+        models.CASCADE,
+        null=True,
+        related_name="+",
+        help_text="Holds a reply that `text` stands in for.",
+    )
     asks_for = models.CharField(max_length=16, blank=True)
     call = models.JSONField(null=True, help_text="The operation that it would have proposed or run.")
     proposal = models.OneToOneField(Proposal, models.CASCADE, null=True, related_name="+")
@@ -46,7 +54,13 @@ class Intention(TenantModel):
     @property
     def digest(self) -> str:
         """Stands for the reply in its proposal, whose readers may not be among the article's."""
-        return sha256(self.reply.encode()).hexdigest()
+        # Its calls make a reply from the CRM too long to guess.
+        unseen = (
+            f"{self.context.latest_reply}{json.dumps(self.context.calls, sort_keys=True)}"
+            if self.context
+            else ""
+        )
+        return sha256(f"{self.reply}{unseen}".encode()).hexdigest()
 
 
 class Reviewed(Ticket):
@@ -62,7 +76,8 @@ class Reviewed(Ticket):
         return self.is_reviewed_by(member)
 
     def stages(self, proposal: Proposal) -> list[Stage]:
-        return [[f"{Capacity.QUEUE}:{self.queue_id}", Capacity.ADMIN]]
+        staff = f"{Capacity.QUEUE}:{self.queue_id}"
+        return [[staff] if self.queue and self.queue.slug == Queue.REVENUE else [staff, Capacity.ADMIN]]
 
     def concerned(self, proposal: Proposal) -> set[int]:
         return set(HiddenFrom.objects.filter(ticket=self.pk).values_list("member", flat=True))

@@ -12,10 +12,14 @@ from filelock import FileLock
 from knowledge import encoders
 from knowledge.encoders import ModelsUnavailable
 
+# What is said in Slack channels. Their triage and the revenue agent both learn from it.
+CHANNEL_EXAMPLES = Path(__file__).parents[1] / "channel_examples"
 
-def version(examples: Path, sources: Iterable[str]) -> str:
+
+def version(examples: Path, sources: Iterable[str], beside: Path | None = None) -> str:
     """Changes with the examples and the named modules beside them, so a stale model is never served."""
-    files = [*sorted(examples.glob("*.txt")), *(examples.with_name(f"{source}.py") for source in sources)]
+    modules = ((beside or examples).with_name(f"{source}.py") for source in sources)
+    files = [*sorted(examples.glob("*.txt")), *modules]
     content = b"\0".join([encoders.EMBEDDING_MODEL.encode(), *(file.read_bytes() for file in files)])
     return hashlib.sha256(content).hexdigest()[:16]
 

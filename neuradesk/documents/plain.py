@@ -16,6 +16,7 @@ INLINE = re.compile(
 OPENING = re.compile(r"(?=[#>~]|[-+](?: |$)|[-=:][-=: ]*$)|\d+(?=[.)](?: |$))")
 ITEM = re.compile(r"(?:[-*+] |[•◦▪●○■‣·\uf0b7\uf0a7] ?|(?P<number>\d{1,3})[.)] )(?P<text>.*\w.*)")
 CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\ufeff\u200b\ud800-\udfff]")
+MARKUP = re.compile(r"[\\`*_\[\]<>#|~&@]|\$(?!\d)|^[-+=]|(?:(?<=^\d)|(?<=^\d\d))[.)]|:(?=//)|(?<=www)\.")
 WRAPPED = 60  # A shorter line was ended by its writer, not by the margin.
 
 
@@ -40,6 +41,11 @@ def _escape(match: re.Match[str]) -> str:
 def escape_inline(text: str) -> str:
     """Web addresses become links. Nothing else is taken for markup."""
     return INLINE.sub(_escape, unicodedata.normalize("NFC", CONTROL.sub("", text)))
+
+
+def literal(text: str) -> str:
+    """As one line of Markdown, in which not even an address is a link."""
+    return MARKUP.sub(r"\\\g<0>", " ".join(CONTROL.sub("", text).split()))
 
 
 def escape_opening(line: str) -> str:

@@ -104,7 +104,7 @@ def _status(caller: Caller, ticket: Ticket) -> TicketStatus:
     shown["proposal"] = shown["proposal"] and linked(shown["proposal"])
     replies = [
         message.text
-        for message in selectors.messages_for(caller.member, ticket)
+        for message in selectors.messages_for(caller.member, ticket, with_crm=True)
         if not message.internal and message.author_id != ticket.requester_id
     ]
     return TicketStatus(**shown, last_reply=replies[-1] if replies else None)

@@ -2,6 +2,7 @@
 
 from django.core.cache import cache
 
+from neuradesk.core.models import Member
 from neuradesk.slack import client, people
 from neuradesk.slack.client import Json
 from neuradesk.slack.models import Workspace
@@ -31,6 +32,21 @@ def has_outsiders(workspace: Workspace, channel: str) -> bool:
     return len(others) > MOST_LOOKUPS or not all(
         _is_insider(workspace, people.user(workspace, each)) for each in others
     )
+
+
+def readers(workspace: Workspace, channel: str) -> list[Member]:
+    """Everyone who can read a private channel. Empty if it is public or large, or any of them is unknown."""
+    try:
+        if not client.call(workspace, "conversations.info", channel=channel)["channel"].get("is_private"):
+            return []  # Anyone in the workspace can read it without joining.
+        users = set(client.pages(workspace, "conversations.members", "members", channel=channel))
+    except client.Refused:
+        return []
+    users.discard(workspace.bot_user_id)
+    members = (
+        [people.member_for(workspace, each) for each in sorted(users)] if len(users) <= MOST_LOOKUPS else []
+    )
+    return list(filter(None, members)) if all(members) else []
 
 
 def _insiders(workspace: Workspace) -> set[str]:

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from knowledge.access import are_for_everyone
 from neuradesk.approvals.models import Proposal
-from neuradesk.connectors.operations import SEND_REPLY
+from neuradesk.connectors.operations import FOR_REVENUE, SEND_REPLY
 from neuradesk.core.masking import MASK
 from neuradesk.core.models import Queue
 from tickets.models import Channel, HiddenFrom, Message, Ticket
@@ -21,7 +21,11 @@ def suits_a_channel(ticket: Ticket, news: list[Message], written_here: str) -> b
     """
     if ticket.confidential or ticket.released_at or HiddenFrom.objects.filter(ticket=ticket).exists():
         return False
-    if Proposal.objects.filter(subject_id=ticket.pk).exclude(operation=SEND_REPLY.name).exists():
+    if (
+        Proposal.objects.filter(subject_id=ticket.pk)
+        .exclude(operation__in=[SEND_REPLY.name, *FOR_REVENUE])
+        .exists()
+    ):
         return False
     theirs = list(ticket.messages.filter(author=ticket.requester_id, internal=False))
     if not all(each.external_id.startswith(written_here) for each in theirs):

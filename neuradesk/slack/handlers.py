@@ -40,6 +40,7 @@ HANDLERS: dict[tuple[str, str], list[Handler]] = {
     ("action", "approval_confirm"): [Handler("neuradesk.slack.buttons.clicks.decide")],
     ("action", "approval_reject"): [Handler("neuradesk.slack.buttons.clicks.decide")],
     ("command", "/neuradesk-status"): [Handler("neuradesk.slack.status.answer")],
+    ("command", "/neuradesk-lookup"): [Handler("neuradesk.slack.lookup.answer")],
     ("shortcut", "open_ticket"): [Handler("neuradesk.slack.asking.file_message")],
 }
 

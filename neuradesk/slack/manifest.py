@@ -16,6 +16,7 @@ EVENTS = [
 COMMANDS = [
     {"command": "/neuradesk-triage", "description": "Classify a message", "usage_hint": "TEXT"},
     {"command": "/neuradesk-status", "description": "Show today's figures"},
+    {"command": "/neuradesk-lookup", "description": "Show a CRM account", "usage_hint": "ACCOUNT"},
 ]
 SHORTCUT = {
     "name": "Open a ticket",

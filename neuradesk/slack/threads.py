@@ -11,10 +11,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from neuradesk.audit.following import follow
-from neuradesk.core import events, jobs
+from neuradesk.core import events, jobs, revenue
 from neuradesk.core.models import Event
 from neuradesk.slack import audience, client, discretion, people, posting, receiving, wording
 from neuradesk.slack.models import Post, Received, Thread, Workspace
+from tickets import crm
 from tickets.models import Message, Ticket
 
 FOLLOWER = "slack"
@@ -136,6 +137,7 @@ def _tell_requester(thread: Thread, ticket: Ticket, news: list[Message]) -> None
         return  # They have left, or the Slack account is now someone else's.
     if ticket.external_id.startswith(written_in(thread.channel, thread.ts)):
         _post(thread, wording.receipt(ticket), f"receipt:{ticket.pk}")
+    crm.reveal_replies(news, ticket, ticket.requester)
     is_quoted = discretion.may_be_quoted(ticket)
     for message in news:
         _post_message(
@@ -162,6 +164,9 @@ def _tell_channel(thread: Thread, ticket: Ticket, news: list[Message]) -> bool:
     ticket.refresh_from_db()  # Asking Slack took time.
     if not discretion.suits_a_channel(ticket, news, written_in(thread.channel, thread.ts)):
         return False
+    if revenue.is_enabled() and crm.stand_in_for_replies(news):
+        if not crm.reveal_replies(news, ticket, *audience.readers(thread.workspace, thread.channel)):
+            return False
     try:
         if not ticket.overheard_as:
             _post(thread, wording.receipt(ticket), f"receipt:{ticket.pk}")

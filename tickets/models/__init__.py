@@ -3,6 +3,7 @@ from tickets.models.canned import CannedReply
 from tickets.models.cases import CaseSeat, HiddenFrom, NotAbout
 from tickets.models.channels import Channel
 from tickets.models.copies import Copy
+from tickets.models.crm import CrmContext
 from tickets.models.feedback import Feedback
 from tickets.models.imports import Unscreened
 from tickets.models.messages import Message
@@ -17,6 +18,7 @@ __all__ = [
     "CaseSeat",
     "Channel",
     "Copy",
+    "CrmContext",
     "Feedback",
     "HiddenFrom",
     "Message",

@@ -5,7 +5,6 @@ from django import template
 from agents.autonomy import drafts, modes, shadow
 from agents.autonomy.modes import Mode
 from neuradesk.approvals.models import Proposal
-from tickets import quoting
 from tickets.models import Ticket
 
 register = template.Library()
@@ -18,12 +17,12 @@ def intention(context: template.RequestContext, ticket: Ticket) -> dict[str, Any
     readable = drafts.readable_by(member).filter(ticket=ticket) if modes.were_ever_set() else None
     if readable is None or (latest := readable.order_by("created_at").last()) is None:
         return {}
-    text, citations = quoting.quoted(latest.text, latest.citations, ticket, member)
+    text, citations = drafts.words_for(latest, member)
     return {
         "intention": latest,
         "text": text,
         "citations": citations,
-        "is_withheld": citations != latest.citations,
+        "is_withheld": drafts.is_withheld(latest, member),
         "verdict": shadow.verdicts([latest])[0] if latest.mode == Mode.SHADOW else None,
         "reasons": Proposal.Reason.choices,
     }

@@ -1,6 +1,5 @@
 """A study as JSON and as Markdown. The printable page is the blueprint's own template."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -11,10 +10,9 @@ from neuradesk.discovery import returns
 from neuradesk.discovery.studies import evidence, saved, wording
 from neuradesk.discovery.studies.models import Part, Study
 from neuradesk.discovery.values import Blueprint, Claim, Opportunity, Source
-from neuradesk.documents.plain import CONTROL
+from neuradesk.documents.plain import CONTROL, literal
 
 # Unlike an article's, none of a file's links or addresses may become live here.
-MARKUP = re.compile(r"[\\`*_\[\]<>#|~&@]|\$(?!\d)|^[-+=]|(?:(?<=^\d)|(?<=^\d\d))[.)]|:(?=//)|(?<=www)\.")
 
 
 def parts_of(study: Study) -> list[Part]:
@@ -51,7 +49,7 @@ def as_markdown(study: Study) -> str:
 
 
 def _text(words: object) -> str:
-    return MARKUP.sub(r"\\\g<0>", " ".join(CONTROL.sub("", str(words)).split()))
+    return literal(CONTROL.sub("", str(words)))
 
 
 def _blocks(study: Study, blueprint: Blueprint) -> Iterator[str]:

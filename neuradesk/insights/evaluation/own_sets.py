@@ -117,9 +117,8 @@ def judge() -> Result:
 
 def _drafts() -> list[tuple[UUID, str, list[Any]]]:
     """Drafts first, and then answers that went out without one."""
-    held = Intention.objects.filter(act=Intention.Act.ANSWER, ticket__in=Ticket.fit_to_send_out()).order_by(
-        "-created_at", "pk"
-    )
+    held = Intention.objects.filter(act=Intention.Act.ANSWER, ticket__in=Ticket.fit_to_send_out())
+    held = held.filter(context=None).order_by("-created_at", "pk")
     sent = Ticket.fit_to_send_out().exclude(citations=[]).exclude(resolution="").filter(taken_over=False)
     sent = sent.exclude(Exists(Intention.objects.filter(ticket=OuterRef("pk")))).order_by("-number")
     return [

@@ -31,7 +31,7 @@ from neuradesk.records import tables
 from neuradesk.records.models import Export, Exported, Import
 from tickets import quoting, sheet
 from tickets.importing.sources import IN_AN_EXPORT
-from tickets.models import Attachment, HiddenFrom, Message, Solved, Ticket
+from tickets.models import Attachment, CrmContext, HiddenFrom, Message, Solved, Ticket
 from tickets.queueing.models import Presence
 
 # Caches, and work in progress. Every other table is exported.
@@ -40,6 +40,7 @@ LEFT_OUT |= {Session}  # A credential.
 LEFT_OUT |= {Task}  # A question put through another agent is for its asker's eyes only.
 LEFT_OUT |= {Arrival, Block, Reader}  # Mail under review may be private, and the rest is on its ticket.
 LEFT_OUT |= {Replay, Replayed, Understudy}  # Worked out from the tickets, and replaced by the next.
+LEFT_OUT |= {CrmContext}  # A copy of what the CRM holds, and for the revenue team alone.
 BATCH = 500
 MAX_NAME_BYTES = 200
 

@@ -13,7 +13,8 @@ def examples() -> dict[str, Label]:
     return {
         readable(line): label
         for label in LABELS
-        for line in (EXAMPLES / f"{label}.txt").read_text(encoding="utf-8").splitlines()
+        for file in sorted(EXAMPLES.glob(f"{label}*.txt"))
+        for line in file.read_text(encoding="utf-8").splitlines()
     }
 
 

@@ -18,8 +18,8 @@ from neuradesk.slack import markup
 
 log = structlog.get_logger()
 
-EXAMPLES = Path(__file__).with_name("examples")
-VERSION = f"{intake.VERSION}-{caching.version(EXAMPLES, ['triage', 'training'])}"
+EXAMPLES = caching.CHANNEL_EXAMPLES
+VERSION = f"{intake.VERSION}-{caching.version(EXAMPLES, ['triage', 'training'], Path(__file__))}"
 WORTH_A_LOOK = 0.2  # Noise that may be an escalation is one: a needless draft costs less than a lost outage.
 OPENERS = frozenset(
     [

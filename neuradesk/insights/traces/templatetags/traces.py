@@ -40,6 +40,7 @@ def findings(stage: Stage) -> list[tuple[str, Any]]:
         _("Question"): (output.get("question") or {}).get("text"),
         _("Verdict"): output.get("verdict", "").replace("_", " "),
         _("Text"): output.get("text"),
+        _("Tools called"): ", ".join(output.get("tools", [])).replace("_", " "),
         _("Queue"): output.get("queue"),
         _("Reason"): output.get("reason"),
         _("Error"): output.get("error"),

@@ -1,0 +1,1 @@
+"""Deal questions and customer escalations: telling them from the rest, gathering context, and a draft."""
