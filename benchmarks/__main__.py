@@ -9,6 +9,7 @@ BENCHMARKS = [
     "search",
     "intake",
     "channels",
+    "revenue_routing",
     "directory",
     "accepting",
     "footprint",

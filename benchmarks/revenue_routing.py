@@ -31,10 +31,8 @@ def report(path: Path) -> None:
         matter = matter_of(text, understanding)
         seconds.append(process_time() - started)
         taken[str(matter or ("private" if understanding.private else "ordinary"))] += 1
-    name = "/".join(path.parts[-3:])
-    print(
-        f"{name}: {dict(sorted(taken.items()))} of {len(lines)}; median {median(seconds) * 1000:.2f} ms of CPU"
-    )
+    name, cost = "/".join(path.parts[-3:]), median(seconds) * 1000
+    print(f"{name}: {dict(sorted(taken.items()))} of {len(lines)}; median {cost:.2f} ms of CPU")
 
 
 def main() -> None:

@@ -29,7 +29,7 @@ def stand_in_for_replies(messages: Sequence[Message]) -> bool:
 
 
 def reveal_replies(messages: Sequence[Message], ticket: Ticket, *readers: Member) -> bool:
-    """Puts each reply in place of its stand-in, if every reader may, and says if all were. Never save them."""
+    """Puts each reply in place of its stand-in, if every reader may, and says if all were. Save none."""
     if not (readers and all(map(revenue.is_on_team, readers))):
         return False
     by_id, is_whole = {message.pk: message for message in messages}, True

@@ -15,63 +15,10 @@ from neuradesk.connectors.crm import MOST_MATCHES, AccountOverview, CrmAccount, 
 
 MOST_NAMES, LONGEST_NAME = 4, 80
 ALIKE, FRAGMENT = 85, 4
-SHAPES = frozenset(
-    [
-        "the",
-        "and",
-        "inc",
-        "ltd",
-        "llc",
-        "plc",
-        "gmbh",
-        "ag",
-        "sa",
-        "bv",
-        "co",
-        "corp",
-        "corporation",
-        "limited",
-        "company",
-    ]
-)
-NO_NAMES = frozenset(
-    [
-        "i",
-        "im",
-        "ceo",
-        "cfo",
-        "cto",
-        "coo",
-        "cio",
-        "vp",
-        "sla",
-        "msa",
-        "nda",
-        "rfp",
-        "arr",
-        "crm",
-        "it",
-        "salesforce",
-        "monday",
-        "tuesday",
-        "wednesday",
-        "thursday",
-        "friday",
-        "saturday",
-        "sunday",
-        "january",
-        "february",
-        "march",
-        "april",
-        "may",
-        "june",
-        "july",
-        "august",
-        "september",
-        "october",
-        "november",
-        "december",
-    ]
+FORMS = re.compile(r"the|and|inc|ltd|llc|plc|gmbh|ag|sa|bv|co|corp|corporation|limited|company")
+NO_NAME = re.compile(
+    r"i|im|i'\w+|c[efiot]o|vp|sla|msa|nda|rfp|arr|crm|it|salesforce|(?:q|h|fy)\d+|(?:mon|tues|wednes|thurs|fri)day"
+    r"|january|february|march|april|may|june|july|august|september|october|november|december"
 )
 
 
@@ -117,7 +64,7 @@ def find(crm: CrmReader, names: Sequence[str], said: str = "") -> Match:
 def key_words(text: str) -> list[str]:
     """Without case, accents, punctuation or a company's legal form."""
     words = (re.sub(r"\W", "", fold(word)) for word in written(text.replace("-", " ")) if word != "'s")
-    return [word for word in words if word and word not in SHAPES]
+    return [word for word in words if word and not FORMS.fullmatch(word)]
 
 
 def is_in(name: str, text: str) -> bool:
@@ -125,7 +72,7 @@ def is_in(name: str, text: str) -> bool:
 
 
 def _is_name(word: str, opens_sentence: bool) -> bool:
-    if fold(word) in NO_NAMES or re.fullmatch(r"(?:Q|H|FY)\d+", word):
+    if NO_NAME.fullmatch(fold(word)):
         return False
     return word == "&" or (word[0].isupper() and not (opens_sentence and fold(word) in familiar()))
 

@@ -25,7 +25,7 @@ NEVER = {Kind.INJECTION, Kind.HR_CASE, Kind.SECURITY_REPORT}
 # Intake knows nothing of deals, so it has some name for each. Where it is sure of one of these, it is dearer
 # to be wrong, and the model must be surer.
 DEAR = OPERATIONS | {Kind.OUTAGE}
-LIKELY, CERTAIN = 0.5, 0.8
+LIKELY, CERTAIN = 0.5, 0.7
 
 
 class Matter(StrEnum):

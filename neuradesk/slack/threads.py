@@ -164,9 +164,9 @@ def _tell_channel(thread: Thread, ticket: Ticket, news: list[Message]) -> bool:
     ticket.refresh_from_db()  # Asking Slack took time.
     if not discretion.suits_a_channel(ticket, news, written_in(thread.channel, thread.ts)):
         return False
-    if revenue.is_enabled() and crm.stand_in_for_replies(news):
-        if not crm.reveal_replies(news, ticket, *audience.readers(thread.workspace, thread.channel)):
-            return False
+    from_crm = revenue.is_enabled() and crm.stand_in_for_replies(news)
+    if from_crm and not crm.reveal_replies(news, ticket, *audience.readers(thread.workspace, thread.channel)):
+        return False
     try:
         if not ticket.overheard_as:
             _post(thread, wording.receipt(ticket), f"receipt:{ticket.pk}")

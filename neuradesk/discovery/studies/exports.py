@@ -10,9 +10,7 @@ from neuradesk.discovery import returns
 from neuradesk.discovery.studies import evidence, saved, wording
 from neuradesk.discovery.studies.models import Part, Study
 from neuradesk.discovery.values import Blueprint, Claim, Opportunity, Source
-from neuradesk.documents.plain import CONTROL, literal
-
-# Unlike an article's, none of a file's links or addresses may become live here.
+from neuradesk.documents.plain import literal
 
 
 def parts_of(study: Study) -> list[Part]:
@@ -49,7 +47,7 @@ def as_markdown(study: Study) -> str:
 
 
 def _text(words: object) -> str:
-    return literal(CONTROL.sub("", str(words)))
+    return literal(str(words))
 
 
 def _blocks(study: Study, blueprint: Blueprint) -> Iterator[str]:

@@ -1,0 +1,83 @@
+"""Nothing that the CRM said reaches anyone outside the revenue team, by any way out of the desk."""
+
+from dataclasses import replace
+from itertools import product
+
+import pytest
+from django.core import mail
+
+from agents.autonomy.models import Intention
+from neuradesk.approvals import gate
+from neuradesk.core.models import Event
+from neuradesk.insights.traces import spans
+from neuradesk.insights.traces.values import traces_of
+from neuradesk.records import tables
+from neuradesk.records.erasing.tickets import erase
+from neuradesk.records.models import Export
+from tests.cases.test_leaks import EXPORTS, PARAMETER, PLAIN, WITH_AN_ID, Visitor, settle
+from tests.records.looking import unzipped
+from tests.revenue_replies.sample import DEAL, decide, facts_in, tasks
+from tickets.frames import frames_of
+from tickets.models import Run, Step, Ticket
+
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
+
+
+@pytest.fixture
+def tickets(desk):
+    """A reply that was edited and sent, with its task made; one that waits; and an outsider's question."""
+    sent = desk.ask(DEAL, "revenue")
+    decide(desk, "edit", text="Northwind Traders is at 175,000.")
+    gate.confirm(tasks().get(), gate.Confirmation(desk["admin"], sent.created_at))
+    found = [sent, desk.ask(DEAL, "revenue"), desk.ask(DEAL)]
+    settle(desk)
+    return found
+
+
+def holders():
+    return {table.__name__ for table in tables.tables() if facts_in(list(table.objects.values()))}
+
+
+def test_only_two_tables_hold_it_until_the_ticket_is_erased(tickets):
+    """Search, discovery, insights, webhooks and the audit log read the others."""
+    assert holders() == {"CrmContext", "Proposal"}
+    erase(Ticket.objects.all())
+    assert holders() == set()
+
+
+def test_no_page_shows_it(desk, tickets):
+    ids = [each.pk for each in (*tickets, *tasks(), *Intention.objects.all())]
+    ids += Intention.objects.values_list("proposal", flat=True)
+    about = [PARAMETER.sub(str(pk), route) for pk, route in product(ids, WITH_AN_ID)]
+    about += [f"/api/runs/{run.pk}" for run in Run.objects.all()]
+    for who in ("admin2", "employee"):
+        visitor = Visitor(desk, who)
+        assert [path for path in [*PLAIN, *about] if facts_in(visitor.ask(path)[1])] == []
+    assert desk.api("admin2").get("/api/tickets?q=Traders").json()["results"] == []
+    insider = Visitor(desk, "admin")
+    assert all(facts_in(insider.ask(f"/api/runs/{run.pk}")) for run in Run.objects.all())
+
+
+def test_no_socket_mail_span_or_export_carries_it(desk, tickets, settings):
+    def frames(who):
+        news = [(list(Event.objects.filter(subject=each.pk).order_by("pk")), each) for each in tickets]
+        return [list(frames_of(events, ticket, desk[who])) for events, ticket in news]
+
+    assert facts_in(frames("revenue"))
+    assert not facts_in(frames("admin2"))
+
+    assert any("Only that team" in each.body for each in mail.outbox)
+    assert not facts_in([each.message().as_string() for each in mail.outbox])
+
+    settings.TRACES = replace(settings.TRACES, with_text=True)
+    traces = traces_of(list(Run.objects.all()), Step.objects.all())
+    sent = [dict(span.attributes) for trace in traces for span in spans.of_run(trace)]
+    assert "look_up_account" in str(sent)
+    assert not facts_in(sent)
+
+    browser = desk.browser("admin2")
+    browser.post(EXPORTS, {"of": "desk"})
+    desk.work()
+    archive = unzipped(b"".join(browser.post(f"{EXPORTS}{Export.objects.get().pk}/")))
+    assert DEAL in str(archive)
+    assert not facts_in(archive)
