@@ -24,7 +24,7 @@ VERSION = "-".join(
 NEVER = {Kind.INJECTION, Kind.HR_CASE, Kind.SECURITY_REPORT}
 # Intake knows nothing of deals, so it has some name for each. Where it is sure of one of these, it is dearer
 # to be wrong, and the model must be surer.
-DEAR = OPERATIONS | {Kind.OUTAGE}
+DEAR = OPERATIONS | {Kind.OUTAGE, Kind.HR_QUESTION}
 LIKELY, CERTAIN = 0.5, 0.7
 
 
@@ -40,14 +40,15 @@ def matter_of(text: str, understanding: Understanding, overheard_as: str = "") -
     if understanding.private or understanding.kind in NEVER or not text:
         return None
     is_dear = understanding.kind in DEAR and understanding.confidence >= SURE
-    if overheard_as == Matter.DEAL_QUESTION and not is_dear:
+    is_labelled = overheard_as == Matter.DEAL_QUESTION
+    if is_labelled and not is_dear:
         return Matter.DEAL_QUESTION
     try:
         votes = votes_for(body(text))
     except encoders.ModelsUnavailable:
         log.exception("revenue matters cannot be told")
         return None
-    return list(Matter)[np.argmax(votes)] if votes.sum() >= (CERTAIN if is_dear else LIKELY) else None
+    return list(Matter)[np.argmax(votes)] if votes.sum() >= (CERTAIN if is_dear and not is_labelled else LIKELY) else None
 
 
 def votes_for(text: str) -> encoders.Floats:

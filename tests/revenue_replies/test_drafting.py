@@ -147,7 +147,8 @@ def test_the_crm_is_read_outside_the_tickets_lane_and_its_absence_is_a_plain_han
     assert depths == [depth]
     assert (ticket.queue.slug, ticket.status) == ("revenue", "escalated")
     assert ticket.escalation_reason == "The CRM could not be read, so I have prepared nothing."
-    assert not (Intention.objects.exists() or tasks())
+    assert not Intention.objects.exists()
+    assert not tasks()
 
 
 def test_shadow_proposes_nothing_and_a_replay_reads_and_changes_nothing(desk):
