@@ -5,11 +5,14 @@ tickets. It prints no held-out message, so that nobody tunes on them.
 """
 
 import json
+import os
 import sys
 from collections import Counter
 from pathlib import Path
 from statistics import median
 from time import process_time
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As the desk runs.
 
 from agents.intake.agent import prepare
 from agents.revenue.recognising import matter_of

@@ -76,6 +76,7 @@ SUBSCRIPTIONS = {
         Subscription("tickets.feedback.unteach"),
         Subscription("neuradesk.incidents.linking.forget"),
         Subscription("tickets.similar.forget"),
+        Subscription("tickets.crm.follow_privacy"),
         Subscription("neuradesk.discovery.studies.withdrawing.follow_privacy"),
         Subscription("tickets.merging.follow_privacy"),
     ],

@@ -48,7 +48,11 @@ def matter_of(text: str, understanding: Understanding, overheard_as: str = "") -
     except encoders.ModelsUnavailable:
         log.exception("revenue matters cannot be told")
         return None
-    return list(Matter)[np.argmax(votes)] if votes.sum() >= (CERTAIN if is_dear and not is_labelled else LIKELY) else None
+    return (
+        list(Matter)[np.argmax(votes)]
+        if votes.sum() >= (CERTAIN if is_dear and not is_labelled else LIKELY)
+        else None
+    )
 
 
 def votes_for(text: str) -> encoders.Floats:
