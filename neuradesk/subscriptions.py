@@ -104,7 +104,10 @@ SUBSCRIPTIONS = {
     "calendar.changed": [RECOUNT_CLOCKS],
     "organisation.changed": [RECOUNT_CLOCKS],
     "policy.changed": [REFRESH_APPROVERS],
-    "revenue_desk.turned_on": [REFRESH_APPROVERS],
+    "revenue_desk.turned_on": [
+        REFRESH_APPROVERS,
+        Subscription("agents.revenue.recognising.warm_up", Lane.SLOW),
+    ],
     "revenue_desk.turned_off": [REFRESH_APPROVERS],
     "two_step.required": [
         Subscription("neuradesk.identity.session_list.wake_everyone"),

@@ -1,5 +1,6 @@
 """The revenue agent: gathers context in a few tool calls. It waits on the network, and saves nothing."""
 
+import re
 from contextlib import suppress
 from typing import Literal
 
@@ -68,13 +69,18 @@ def _follow_plan(box: tools.Toolbox, matter: Matter) -> None:
         if len(box.calls) < tools.MOST_CALLS:
             box.call(tool, arguments)
 
+    names, is_urgent = accounts.names_in(box.words), matter is Matter.ESCALATION
     if not box.calls:
         call("extract_entities", tools.Entities(with_figures=True))
     if box.match is None:
-        call("look_up_account", tools.Account(names=accounts.names_in(box.words)))
+        call("look_up_account", tools.Account(names=names))
     if not box.playbooks:
-        call("search_playbooks", tools.Playbooks(query=box.words))
+        query = box.words
+        for name in names:  # No playbook names them, so they would only blur the search.
+            query = re.sub(rf"\b{re.escape(name)}\b", "a customer", query)
+        call(
+            "search_playbooks", tools.Playbooks(query=f"Customer escalation: {query}" if is_urgent else query)
+        )
     if box.records and box.task is None:
-        is_urgent = matter is Matter.ESCALATION
         subject = "Call the customer about the escalation" if is_urgent else "Follow up on the deal question"
         call("propose_task", tools.Task(subject=subject, due_in_days=1 if is_urgent else 3))

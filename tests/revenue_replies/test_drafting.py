@@ -49,7 +49,7 @@ def test_a_member_of_the_team_gets_a_cited_reply_once_it_is_approved(desk):
     waiting = draft(desk)
     assert "175,000" in waiting["text"]
     assert "head of sales" in waiting["text"]
-    assert [each["source"] for each in waiting["citations"]][:2] == ["crm:ACC-101", "crm:D-1001"]
+    assert [each["source"] for each in waiting["citations"]][:3:2] == ["crm:ACC-101", "crm:D-1001"]
     assert grounding.figures(waiting["text"]) <= grounding.figures(str(waiting["citations"]))
     assert not facts_in(said_to(desk, "revenue", ticket))
     assert facts_in(desk.browser("admin").get(f"/tickets/{ticket.pk}/trace", follow=True).text)
@@ -88,6 +88,7 @@ def test_a_requester_who_has_left_the_team_is_sent_nothing(desk):
 def test_an_escalation_is_urgent_and_its_task_waits_for_the_team(desk):
     ticket = desk.ask(ANGRY)
     assert (ticket.queue.slug, ticket.priority) == ("revenue", "high")
+    assert CrmContext.objects.get().playbooks[0]["title"] == "Customer escalations"
     ticket.proposal = task = tasks().get()
     assert (task.status, task.arguments["account_id"]) == ("pending", "ACC-102")
     assert asked(ticket) == {"admin", "revenue"}
@@ -164,9 +165,9 @@ def test_shadow_proposes_nothing_and_a_replay_reads_and_changes_nothing(desk):
 @pytest.mark.parametrize(
     ("reply", "led_by"),
     [
-        ("The deal is worth 175,000 and closes on 2027-03-05 [2].", "model"),
-        ("The deal is worth 185,000 [2].", "plan"),
-        ("The deal closes on 2027-04-09 [2].", "plan"),
+        ("The deal is worth 175,000 and closes on 2027-03-05 [3].", "model"),
+        ("The deal is worth 185,000 [3].", "plan"),
+        ("The deal closes on 2027-04-09 [3].", "plan"),
         ("The deal is worth 175,000 [9].", "plan"),
     ],
 )

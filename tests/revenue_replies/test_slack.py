@@ -35,7 +35,7 @@ def test_a_reply_from_the_crm_goes_to_a_channel_only_of_the_team(
     decide(desk, who="revenue")
     settle()
     assert bool(facts_in(slack.posts(channel))) is is_posted
-    assert any("175,000" in each for each in slack.said(slack.direct("admin"))) is not is_posted
+    assert ("175,000" in slack.said(slack.direct("admin"))) is not is_posted
 
 
 def test_an_outsiders_thread_gets_the_approved_words_alone(desk, slack, settle):
@@ -44,8 +44,8 @@ def test_an_outsiders_thread_gets_the_approved_words_alone(desk, slack, settle):
     settle()
     decide(desk)
     settle()
-    (reply,) = slack.said(HELP)
-    assert "Revenue operations, who will follow up" in reply
+    (reply,) = slack.posts(HELP)
+    assert "Revenue operations, who will follow up" in reply["text"]
     assert not facts_in(slack.calls)
 
 
