@@ -34,7 +34,7 @@ def gather(ticket: Ticket, errand: Errand | None, *, matter: Matter, words: str)
     reader = ticket.requester if is_for_team else revenue.team().first()
     home = reverse("admin:tickets_ticket_change", args=[ticket.pk])
     box, written = tools.Toolbox(words, reading.crm(), reader, current_organisation().today(), home), None
-    if errand and choosing.is_available():
+    if errand and choosing.may_read_crm():
         from agents.revenue import program
 
         with suppress(NoAnswer):

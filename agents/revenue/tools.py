@@ -18,9 +18,11 @@ from neuradesk.connectors import crm_wording
 from neuradesk.connectors.crm import CrmReader
 from neuradesk.core.errors import Invalid, Refusal
 from neuradesk.core.models import Member
+from neuradesk.documents.locators import Lines
 from neuradesk.llm import grounding
 
 MOST_CALLS = 5
+WHOLE = Lines(first=1, last=1).model_dump()  # A record is one line.
 LONGEST_SUBJECT, MOST_DAYS = 120, 30
 
 
@@ -125,7 +127,7 @@ class Toolbox:
 
     def _record(self, key: str, name: str, url: str, text: str) -> Passage:
         """Cited as an article is. The context that it is kept in stands for the article."""
-        place = {"source": f"crm:{key}", "url": url or self.home, "article": self.id, "locator": {}}
+        place = {"source": f"crm:{key}", "url": url or self.home, "article": self.id, "locator": WHOLE}
         return Passage.model_validate(place | {"title": "CRM", "heading": name, "text": text, "score": 1})
 
     def _numbered(self, found: list[Passage]) -> JsonValue:

@@ -5,8 +5,9 @@ from dataclasses import replace
 from cryptography.fernet import InvalidToken
 from django.conf import settings
 
+from neuradesk.core import revenue
 from neuradesk.core.encryption import decrypt
-from neuradesk.core.models import Organisation
+from neuradesk.core.models import Event, Organisation
 from neuradesk.core.scope import current_organisation
 from neuradesk.llm.models import Setup
 from neuradesk.llm.providers import DEFAULTS, TIERS, Provider, Route, Tier
@@ -20,6 +21,14 @@ def is_available(private: bool = False) -> bool:
     """Costs no query, so every ticket may ask."""
     own = current_organisation().llm == Organisation.Llm.OWN
     return not private if own else bool(providers(private))
+
+
+def may_read_crm() -> bool:
+    """Whoever chose an organisation's own provider can read what it is sent, so must be on the team."""
+    if current_organisation().llm != Organisation.Llm.OWN:
+        return is_available()
+    chosen = Event.objects.filter(kind="llm.changed").order_by("pk").last()
+    return bool(chosen and chosen.actor and revenue.is_on_team(chosen.actor))
 
 
 def providers(private: bool = False) -> list[Provider]:

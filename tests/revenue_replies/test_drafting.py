@@ -1,9 +1,11 @@
 """From a question to a draft and a task, with and without a language model."""
 
+from ipaddress import ip_network
 from unittest.mock import patch
 
 import pytest
 from django.db import connection
+from django.urls import reverse
 
 from agents.autonomy import modes
 from agents.autonomy.models import Intention
@@ -15,7 +17,7 @@ from neuradesk.core import jobs
 from neuradesk.core.models import Event
 from neuradesk.llm import grounding
 from tests.company import asked
-from tests.llm.fake import error, replying
+from tests.llm.fake import BASES, error, replying
 from tests.revenue_replies.sample import ANGRY, DEAL, decide, draft, facts_in, said_to, staff_page, tasks
 from tickets.models import CrmContext, Step
 from tickets.opening import open_ticket
@@ -52,7 +54,7 @@ def test_a_member_of_the_team_gets_a_cited_reply_once_it_is_approved(desk):
     assert [each["source"] for each in waiting["citations"]][:3:2] == ["crm:ACC-101", "crm:D-1001"]
     assert grounding.figures(waiting["text"]) <= grounding.figures(str(waiting["citations"]))
     assert not facts_in(said_to(desk, "revenue", ticket))
-    assert facts_in(desk.browser("admin").get(f"/tickets/{ticket.pk}/trace", follow=True).text)
+    assert facts_in(desk.browser("admin").get(f"/admin/insights/runs/{ticket.pk}/").text)
 
     assert decide(desk, who="admin2").status_code == 403
     assert decide(desk).status_code == 200
@@ -194,3 +196,13 @@ def test_the_plan_stands_in_for_a_model_that_is_down(desk, fake):
     fake.respond = lambda heard: error(500, "down")
     desk.ask(DEAL, "revenue")
     assert step() == {"tools": PLAN, "led_by": "plan"}
+
+
+@pytest.mark.parametrize(("admin", "is_asked"), [("admin", True), ("admin2", False)])
+def test_a_provider_that_an_outsider_chose_is_sent_nothing_of_the_crm(desk, fake, settings, admin, is_asked):
+    settings.PRIVATE_NETWORKS = [ip_network("127.0.0.1")]
+    form = {"source": "own", "provider": "groq", "address": fake.url + BASES["groq"], "key": "theirs"}
+    assert desk.browser(admin).post(reverse("llm"), form).status_code == 302
+    model_says(fake, LOOK)
+    desk.ask(DEAL, "revenue")
+    assert bool(facts_in([heard.body for heard in fake.heard])) is is_asked

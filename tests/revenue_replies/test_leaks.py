@@ -4,7 +4,6 @@ from dataclasses import replace
 from itertools import product
 
 import pytest
-from django.core import mail
 
 from agents.autonomy.models import Intention
 from neuradesk.approvals import gate
@@ -15,16 +14,20 @@ from neuradesk.records import tables
 from neuradesk.records.erasing.tickets import erase
 from neuradesk.records.models import Export
 from tests.cases.test_leaks import EXPORTS, PARAMETER, PLAIN, WITH_AN_ID, Visitor, settle
+from tests.notifications.test_mail import all_of, to
 from tests.records.looking import unzipped
 from tests.revenue_replies.sample import DEAL, decide, facts_in, tasks
+from tests.running_desk import address
 from tickets.frames import frames_of
 from tickets.models import Run, Step, Ticket
+
+TEAM = ["admin", "revenue"]
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
 
 @pytest.fixture
-def tickets(desk):
+def tickets(desk, inbox):
     """A reply that was edited and sent, with its task made; one that waits; and an outsider's question."""
     sent = desk.ask(DEAL, "revenue")
     decide(desk, "edit", text="Northwind Traders is at 175,000.")
@@ -58,7 +61,7 @@ def test_no_page_shows_it(desk, tickets):
     assert all(facts_in(insider.ask(f"/api/runs/{run.pk}")) for run in Run.objects.all())
 
 
-def test_no_socket_mail_span_or_export_carries_it(desk, tickets, settings):
+def test_no_socket_mail_span_or_export_carries_it(desk, tickets, inbox, settings):
     def frames(who):
         news = [(list(Event.objects.filter(subject=each.pk).order_by("pk")), each) for each in tickets]
         return [list(frames_of(events, ticket, desk[who])) for events, ticket in news]
@@ -66,8 +69,9 @@ def test_no_socket_mail_span_or_export_carries_it(desk, tickets, settings):
     assert facts_in(frames("revenue"))
     assert not facts_in(frames("admin2"))
 
-    assert any("Only that team" in each.body for each in mail.outbox)
-    assert not facts_in([each.message().as_string() for each in mail.outbox])
+    assert "Only that team" in all_of(to(inbox, "revenue"))
+    assert not facts_in(all_of([each for each in inbox.mails if each["To"] not in map(address, TEAM)]))
+    assert "175,000" not in all_of(inbox.mails)
 
     settings.TRACES = replace(settings.TRACES, with_text=True)
     traces = traces_of(list(Run.objects.all()), Step.objects.all())
