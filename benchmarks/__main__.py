@@ -28,6 +28,7 @@ BENCHMARKS = [
     "discovery",
     "anomalies",
     "odds",
+    "pipeline",
     "drills",
 ]
 

@@ -43,7 +43,7 @@ def _check_events(text: str) -> None:
     """Before anything is built, so that nothing can expand or recurse."""
     depth = 0
     for event in yaml.parse(text, yaml.SafeLoader):
-        line = event.start_mark.line + 1
+        line = event.start_mark.line + 1 if event.start_mark else 1
         if getattr(event, "anchor", None) or getattr(event, "tag", None):
             raise refusal(f"Line {line}: anchors (&), aliases (*) and tags (!) are not allowed.")
         if UNSTORABLE.search(getattr(event, "value", "")):
