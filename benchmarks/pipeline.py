@@ -4,6 +4,7 @@
 """
 
 import csv
+import gc
 import sys
 import time
 from collections.abc import Callable
@@ -81,6 +82,8 @@ def command_seconds(paths: list[Path]) -> float:
 
 def print_steps(pairs: list[list[Path]]) -> None:
     few, many = map(steps, pairs)
+    gc.collect()
+    gc.freeze()  # Or reading the small pair would pay for collections that walk the large one.
     times = {}
     for name in few:
         # The sizes take turns, so that a busy moment falls on both.
