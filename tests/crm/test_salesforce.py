@@ -146,7 +146,7 @@ def test_refusals_say_why(salesforce, settings):
 
 
 def test_without_the_extra_it_says_what_to_install(salesforce, monkeypatch):
-    monkeypatch.setitem(sys.modules, "simple_salesforce", None)
+    monkeypatch.setitem(sys.modules, "simple_salesforce.api", None)
     with pytest.raises(Refused, match=r"neuradesk\[salesforce\]"):
         connector(salesforce).check()
 

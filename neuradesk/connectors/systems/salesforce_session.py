@@ -55,11 +55,12 @@ class Session:
 class Client:
     def __init__(self, url: str, key: str, secret: str) -> None:
         try:
-            import simple_salesforce
+            from simple_salesforce.api import Salesforce
+            from simple_salesforce.format import format_soql
         except ImportError:
             raise Refused(NOT_INSTALLED) from None
-        self._format = simple_salesforce.format_soql
-        self.library = simple_salesforce.Salesforce(
+        self._format = format_soql
+        self.library = Salesforce(
             session_id="",
             instance_url=url,
             version=VERSION,

@@ -59,8 +59,6 @@ class Selection:
         rows = tables.apart_from(rows, Ticket.objects.exclude(pk__in=self.tickets.values("pk")))
         rows = tables.apart_from(rows, Message.objects.filter(withheld))
         rows = tables.apart_from(rows, Study.objects.exclude(pk__in=Study.visible_to(self.reader)))
-        if table is Proposal:
-            rows = without_revenue(self.reader, rows)
         if table is Attachment and self.of_cases:  # Until the desk has read it, it may name the reader.
             rows = rows.filter(is_read=True)
         columns = {field.name: field for field in table._meta.fields}
@@ -69,6 +67,8 @@ class Selection:
         if "is_shared" in columns:  # Otherwise it is its maker's own.
             makers = {name: self.reader for name, field in columns.items() if field.related_model is Member}
             rows = rows.filter(Q(is_shared=True) | Q(**makers))
+        if table is Proposal:
+            return without_revenue(self.reader, rows)
         return rows.filter(shown_to(self.reader)) if table is Event else rows
 
 
