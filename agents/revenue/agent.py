@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, InstanceOf
 
 from agents.revenue import accounts, tools, writing
 from agents.revenue.recognising import Matter
+from agents.revenue.tools import Toolbox
 from neuradesk.connectors import reading
 from neuradesk.core import revenue
 from neuradesk.core.scope import current_organisation
@@ -25,7 +26,7 @@ class Gathered(BaseModel, frozen=True):
     tools: list[str]
     led_by: Literal["model", "plan"]
     context: InstanceOf[CrmContext] = Field(exclude=True)
-    box: InstanceOf[tools.Toolbox] = Field(exclude=True)
+    box: InstanceOf[Toolbox] = Field(exclude=True)
 
 
 def gather(ticket: Ticket, errand: Errand | None, *, matter: Matter, words: str) -> Gathered:
@@ -33,7 +34,7 @@ def gather(ticket: Ticket, errand: Errand | None, *, matter: Matter, words: str)
     is_for_team = revenue.is_on_team(ticket.requester)
     reader = ticket.requester if is_for_team else revenue.team().first()
     home = reverse("admin:tickets_ticket_change", args=[ticket.pk])
-    box, written = tools.Toolbox(words, reading.crm(), reader, current_organisation().today(), home), None
+    box, written = Toolbox(words, reading.crm(), reader, current_organisation().today(), home), None
     if errand and choosing.may_read_crm():
         from agents.revenue import program
 
@@ -62,7 +63,7 @@ def gather(ticket: Ticket, errand: Errand | None, *, matter: Matter, words: str)
     return Gathered(tools=used, led_by="model" if written else "plan", context=context, box=box)
 
 
-def _follow_plan(box: tools.Toolbox, matter: Matter) -> None:
+def _follow_plan(box: Toolbox, matter: Matter) -> None:
     """After a model that failed, only what it left undone, and within the same number of calls."""
 
     def call(tool: str, arguments: BaseModel) -> None:

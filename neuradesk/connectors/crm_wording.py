@@ -16,7 +16,7 @@ def of_account(account: CrmAccount) -> str:
 
 
 def of_deal(deal: CrmDeal) -> str:
-    facts = {
+    facts: dict[str, object] = {
         _("stage"): deal.stage,
         _("amount"): None if deal.amount is None else f"{deal.amount:,.2f}".removesuffix(".00"),
         _("close date"): deal.close_date,

@@ -64,6 +64,13 @@ def test_a_member_of_the_team_gets_a_cited_reply_once_it_is_approved(desk):
     assert "Only that team" in said_to(desk, "admin2", ticket)["text"]
 
 
+def test_a_later_question_stays_with_the_team_and_proposes_no_second_task(desk):
+    ticket = desk.ask(DEAL, "revenue")
+    decide(desk)
+    ticket = desk.reply(ticket, "And can they pay in 60 days?", "revenue")
+    assert (ticket.queue.slug, ticket.status, tasks().count()) == ("revenue", "escalated", 1)
+
+
 def test_an_edit_is_for_the_team_too(desk):
     ticket = desk.ask(DEAL, "revenue")
     assert decide(desk, "edit", text="Yes, on 175,000.").json()["status"] == "executed"
