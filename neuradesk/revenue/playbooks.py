@@ -11,7 +11,6 @@ from neuradesk.revenue import access
 from neuradesk.revenue.models import Revision
 from neuradesk.revenue.rules.playbook import Playbook, default_text, parse_playbook
 from neuradesk.revenue.rules.values import Risk
-from neuradesk.revenue.snapshots.values import Stages
 
 
 def current() -> Revision:
@@ -58,7 +57,3 @@ def widenings(old: Playbook, new: Playbook) -> list[str]:
         "quarter_end.fiscal_year_starts": (season.fiscal_year_starts - was.fiscal_year_starts) % 3,
     } | {f"risks.{code}": risk == Risk.LOW != old.risks[code] for code, risk in new.risks.items()}
     return [key for key, widens in changes.items() if widens]
-
-
-def stages_of(playbook: Playbook) -> Stages:
-    return {name: playbook.stages.aliases.get(name, []) for name in playbook.stages.names}

@@ -26,7 +26,7 @@ def read(
     """Old and new, by the playbook's stages. A file that cannot be read at all is refused."""
     from neuradesk.revenue.snapshots import reading
 
-    stages, options = playbooks.stages_of(playbooks.current().playbook), options or Options()
+    stages, options = playbooks.current().playbook.stages.with_aliases, options or Options()
     try:
         if old:
             return reading.read_pair(old, new, stages, options)

@@ -94,7 +94,8 @@ class Finding(TenantModel):
 
     @staticmethod
     def facts_of(found: findings.Finding) -> dict[str, Any]:
-        return {"deal": pack_deal(found.deal), **{name: pack_value(getattr(found, name)) for name in VALUES}}
+        deal = [*pack_deal(found.deal)[:-1], 0]  # Moving to another line is no change.
+        return {"deal": deal, **{name: pack_value(getattr(found, name)) for name in VALUES}}
 
     @cached_property
     def found(self) -> findings.Finding:

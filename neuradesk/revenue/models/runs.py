@@ -74,6 +74,7 @@ class Run(TenantModel):
     id = models.UUIDField(primary_key=True, default=uuid4)
     old = models.ForeignKey(StoredSnapshot, models.SET_NULL, null=True, related_name="+")
     new = models.ForeignKey(StoredSnapshot, models.PROTECT, null=True, related_name="+")
+    pipeline = models.UUIDField(null=True, help_text="Shared by the runs whose deals are mostly the same.")
     follows = models.ForeignKey(
         "self", models.SET_NULL, null=True, related_name="+", help_text="Whose memory of the deals it used."
     )

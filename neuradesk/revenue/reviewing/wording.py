@@ -1,0 +1,35 @@
+"""After a run, a language model explains the costliest findings that have no explanation yet."""
+
+from decimal import Decimal
+
+from neuradesk.core import revenue
+from neuradesk.core.models import Event
+from neuradesk.llm.models import Call
+from neuradesk.revenue import precedents
+from neuradesk.revenue.models import Finding, Run
+
+
+def explain(event: Event) -> None:
+    from neuradesk.revenue import explaining
+
+    if not (run := Run.objects.filter(pk=event.facts["review"], is_explaining=True).first()):
+        return
+    waiting = Finding.objects.filter(state=Finding.State.OPEN, resolution="", last_run=run)
+    costliest = waiting.order_by("-at_risk", "pk")[: explaining.MOST_EXPLAINED]
+    wanted = [each for each in costliest if not each.explanation and revenue.is_enabled()]
+    done = explaining.explain([(each.found, precedents.of(each)) for each in wanted], run.pk)
+    for place, text in done.texts.items():
+        waiting.filter(pk=wanted[place].pk).update(explanation=text)
+    _settle(event)
+
+
+def give_up(event: Event) -> None:
+    if event.facts["task"] == f"{__name__}.explain":
+        _settle(event)
+
+
+def _settle(event: Event) -> None:
+    """From the ledger, which also holds the calls of an interrupted attempt."""
+    charges = list(Call.objects.filter(subject=event.facts["review"]).values_list("charged", flat=True))
+    run = Run.objects.filter(pk=event.facts["review"])
+    run.update(is_explaining=False, llm_calls=len(charges), cost=sum(charges, Decimal(0)))
