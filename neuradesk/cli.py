@@ -33,6 +33,7 @@ Look after it
   kb          Import, list or remove articles: an organisation's, or installation-wide ones
   eval        Score the desk: for the evaluation page, or on labelled files
   discover    Find what to automate next, in files or in the desk's own tickets
+  pipeline    Review a sales pipeline, and how it changed between two snapshots
   tickets     Import an organisation's ticket history
   mail        Take in EML or MBOX files, as if they had just arrived
   data        Export an organisation's data, or ask to erase one person

@@ -25,8 +25,11 @@ REMINDERS = 2
 
 
 @transaction.atomic
-def submit(proposal: Proposal) -> None:
-    """Ask the approvers or, where the operation needs none, send it straight to the executor."""
+def submit(proposal: Proposal, ask: bool = True) -> None:
+    """Ask the approvers or, where the operation needs none, send it straight to the executor.
+
+    Nobody need be asked about one that is decided in the same transaction.
+    """
     now = timezone.now()
     days = min(
         (rule.days for part in proposal.parts if (rule := policy.rule_for(part))), default=Rule.DEFAULT_DAYS
@@ -44,7 +47,7 @@ def submit(proposal: Proposal) -> None:
     record("proposal.created", proposal, proposal.made_by, requester=proposal.requester_id)
     if proposal.is_unattended:
         move(proposal, Status.PENDING, Status.APPROVED)
-    else:
+    elif ask:
         _advance(proposal)
 
 

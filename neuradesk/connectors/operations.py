@@ -224,6 +224,26 @@ UPDATE_DEAL = Operation(
     done="The deal is updated.",
     is_for_revenue=True,
 )
+NUDGE_OWNER = Operation(
+    "nudge-owner",
+    "Nudge a deal's owner",
+    destructive=False,
+    summary="Nudge a deal's owner",
+    done="",
+    is_local=True,
+    is_shown_by_subject=True,
+    is_for_revenue=True,
+)
+NOTE_FINDING = Operation(
+    "note-finding",
+    "Note a finding",
+    destructive=False,
+    summary="Note a finding of the pipeline review",
+    done="",
+    is_local=True,
+    is_shown_by_subject=True,
+    is_for_revenue=True,
+)
 
 CATALOGUE = {
     operation.name: operation
@@ -246,6 +266,8 @@ CATALOGUE = {
         ERASE_PERSON,
         CREATE_TASK,
         UPDATE_DEAL,
+        NUDGE_OWNER,
+        NOTE_FINDING,
     )
 }
 FOR_REVENUE = [name for name, operation in CATALOGUE.items() if operation.is_for_revenue]

@@ -11,13 +11,17 @@ from knowledge.importing import import_path
 from neuradesk.connectors import reading, sync
 from neuradesk.connectors.kinds import CRMS
 from neuradesk.connectors.models import Connection
+from neuradesk.core import revenue
 from neuradesk.core.keys import stored_key
 from neuradesk.core.models import Member, Organisation, Queue
 from neuradesk.core.organisations import add_member, create_organisation
-from neuradesk.core.scope import acting_for
+from neuradesk.core.scope import acting_for, current_organisation
 from neuradesk.demo import mock_process
 from neuradesk.demo.history.storing import add_history
 from neuradesk.demo.outage import add_outage
+from neuradesk.demo.playbook_articles import add_playbooks
+from neuradesk.revenue import runs
+from neuradesk.revenue.snapshots import sample
 from neuradesk.runtime.models import Installation
 from tickets.models import Ticket
 
@@ -47,6 +51,8 @@ def load(mock_url: str) -> None:
     with acting_for(create_companies(password())):
         connect_mock(mock_url, mock_process.secret())
         _add_content()
+        _add_revenue_desk()
+        connect_mock_crm(mock_url, mock_process.secret())
 
 
 @transaction.atomic
@@ -87,3 +93,17 @@ def _add_content() -> None:
         import_path(Path(__file__).with_name("articles"), progress=True)
         add_history()
         add_outage()
+
+
+def _add_revenue_desk() -> None:
+    """Once, so that it stays off if an admin turns it off. A worker does the review, after the start."""
+    if Queue.objects.filter(slug=Queue.REVENUE).exists():
+        return
+    with transaction.atomic():
+        revenue.set_enabled(True)
+        admin = Member.objects.get(user__email="admin@acme.example")
+        admin.queues.add(Queue.named(Queue.REVENUE))
+        add_member("revenue@acme.example", "Riley Novak", admin.user.password, STAFF, [Queue.REVENUE])
+        old, new = sample.pair(current_organisation().today())
+        runs.from_files(None, new, old)
+    add_playbooks()

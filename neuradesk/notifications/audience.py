@@ -29,6 +29,7 @@ EVENTS = (
         "mailbox.failed",
         "mailbox.mail_left",
     ),
+    *("pipeline.reviewed", "pipeline.failed", "pipeline.nudged"),
     *("proposal.asked", "proposal.reminded", "proposal.confirmed"),
     *("proposal.manual", "proposal.failed", "proposal.unknown"),
 )
@@ -71,6 +72,10 @@ def _of_anything(event: Event) -> Concerned:
         case "proposal.manual" | "proposal.failed" | "proposal.unknown":
             is_theirs = event.facts["operation"] in FOR_REVENUE
             yield kinds.CRM, [member.pk for member in revenue.team()] if is_theirs else []
+        case "pipeline.reviewed" | "pipeline.failed" if event.facts["scheduled"]:
+            yield kinds.PIPELINE, revenue.team().values_list("pk", flat=True)
+        case "pipeline.nudged":
+            yield kinds.NUDGED, [event.facts["member"]]
         case "password.offered":
             yield kinds.PASSWORD, [event.facts["owner"]]
         case "slack.alerts_failed":

@@ -28,8 +28,11 @@ class Kind:
     ways: tuple[Way, ...] = tuple(Way)
     is_safety: bool = False  # It is told even to someone who has seen the ticket since.
     is_for_revenue: bool = False
+    is_for_revenue: bool = False  # For that team or, if any role may read it, anyone while its desk is on.
 
     def applies_to(self, member: Member) -> bool:
+        if self.is_for_revenue:
+            return revenue.is_enabled() if self.role == Role.EMPLOYEE else revenue.is_on_team(member)
         if self.is_for_revenue:
             return revenue.is_on_team(member)
         is_admin = member.role == Role.ADMIN  # Even a locked one: that may be what was confirmed alone.
@@ -64,6 +67,12 @@ REVIEW = Kind("review", _("Mail waits for review"), "review", MAIL, STAFF)
 INCIDENT = Kind("incident", _("Several tickets look like one outage"), "incident", APP, STAFF)
 CRM = Kind("crm", _("A change to the CRM needs a person"), "crm", MAIL, STAFF, (APP, MAIL), True, True)
 
+PIPELINE = Kind(
+    "pipeline", _("A scheduled pipeline review ends"), "pipeline", MAIL, STAFF, is_for_revenue=True
+)
+# `revenue.nudges` sends its own mail.
+NUDGED = Kind("nudged", _("I am nudged about a deal"), "nudged", ways=(APP,), is_for_revenue=True)
+
 ALONE = Kind("alone", _("An admin confirms with no second person"), "alone", MAIL, ADMIN, (MAIL,), True)
 SYNC = Kind("sync", _("A directory sync starts failing"), "sync", MAIL, ADMIN, (APP, MAIL), True)
 LEAVER = Kind("leaver", _("A leaver must be deactivated by hand"), "leaver", MAIL, ADMIN, (MAIL,), True)
@@ -80,6 +89,7 @@ KINDS = {
         *(REPLY, QUESTION, RESOLVED, RECEIVED, ASKED, REMINDED, COPIED, WATCHED, PASSWORD),
         *(QUEUED, ASSIGNED, UPDATED, MENTIONED, WOKE, REOPENED, DUE_SOON, OVERDUE, REVIEW, INCIDENT),
         *(CRM, MAILBOX, MAIL_LEFT),
+        *(PIPELINE, NUDGED),
         *(ALONE, SYNC, LEAVER, SLACK, SLACK_ALERTS, WEBHOOK, WEEKLY),
     )
 }

@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from neuradesk.core import revenue
 from neuradesk.core.models import Event, Member
 from neuradesk.notifications import kinds
 from neuradesk.notifications.models import Notification
@@ -32,6 +33,8 @@ HEADLINES = {
     kinds.REVIEW: _("Mail waits for review"),
     kinds.INCIDENT: _("{ticket} and others like it may be one outage"),
     kinds.CRM: _("A confirmed change to the CRM needs a person"),
+    kinds.PIPELINE: _("The scheduled pipeline review is ready"),
+    kinds.NUDGED: _("{actor} asks you to look at one of your deals"),
     kinds.ALONE: _("{actor} confirmed their own request, with no second person"),
     kinds.SLACK_ALERTS: _("Alerts no longer reach a Slack channel"),
     kinds.SLACK: _("The connection to Slack has stopped working"),
@@ -73,6 +76,16 @@ def words_of(notification: Notification, reader: Member) -> Words:
     if ticket:
         route = "admin:tickets_ticket_change" if notification.for_staff else "ticket"
         return Words(headline, ticket.title, reverse(route, args=[ticket.pk]))
+    if kind is kinds.PIPELINE:
+        path = reverse("pipeline-run", args=[event.facts["review"]])
+        if event.kind == "pipeline.failed":
+            return Words(gettext("The scheduled pipeline review failed"), gettext("Its page says why."), path)
+        doubt = gettext("The snapshot did not look like the last one. Its page says what was held back.")
+        return Words(headline, doubt if event.facts["doubt"] else "", path)
+    if kind is kinds.NUDGED:
+        if revenue.is_on_team(reader):
+            return Words(headline, "", reverse("finding", args=[notification.subject]))
+        return Words(headline, gettext("Ask them which one they mean."), reverse("notifications"))
     if kind is kinds.SLACK_ALERTS:
         detail = gettext("Escalated tickets still reach their queues, but that channel is not told.")
         return Words(headline, detail, reverse("slack-alerts"))

@@ -8,7 +8,6 @@ from django.db.models import Q
 from django.utils import timezone
 
 from neuradesk.approvals.models import Proposal
-from neuradesk.core.models import Event
 from neuradesk.core.scope import current_organisation
 from neuradesk.revenue.models import Chunk, Finding, Run, StoredSnapshot
 from neuradesk.revenue.reviewing.comparing import monthly, sound
@@ -18,7 +17,7 @@ LATEST_KEPT = 30
 UNUSED_KEPT = timedelta(hours=1)  # A snapshot is stored just before its run starts.
 
 
-def thin(event: Event) -> None:
+def thin() -> None:
     """After each run. What stays: the latest runs, each pipeline's last, and one a month for a year."""
     last = {run.pipeline: run for run in sound().reverse()}
     kept = [*Run.objects.order_by("-created_at", "-pk")[:LATEST_KEPT], *last.values()]
@@ -38,7 +37,11 @@ def delete_made_before(moment: datetime) -> None:
 
 
 def _holders(which: Q) -> list[UUID]:
-    return [pk for table in (Run, StoredSnapshot) for pk in table.objects.filter(which).values_list("pk", flat=True)]
+    return [
+        pk
+        for table in (Run, StoredSnapshot)
+        for pk in table.objects.filter(which).values_list("pk", flat=True)
+    ]
 
 
 def _empty(holders: set[UUID]) -> None:

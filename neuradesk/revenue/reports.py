@@ -49,7 +49,11 @@ def as_text(run: Run) -> str:
             f"Deals: {run.deals:,} ({run.open_deals:,} open). Quality: {snapshot.quality.score:g} of 100. "
             f"Corrupt rows: {snapshot.corrupt:,}.",
         ],
-        [*run.notes, *snapshot.notes, *["If it is the whole pipeline as it stands, add --trust."] * bool(run.doubt)],
+        [
+            *run.notes,
+            *snapshot.notes,
+            *["If it is the whole pipeline as it stands, add --trust."] * bool(run.doubt),
+        ],
         [
             f"Findings: {len(found):,}",
             *(f"{count:>9,}  {code}" for code, count in Counter(each.code for each in found).most_common()),

@@ -2,7 +2,8 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
 from functools import cache
@@ -25,6 +26,8 @@ MESSAGE_LENGTH = 300
 Shape = TypeVar("Shape")
 Following = Callable[[httpx.Response], str | None]
 
+_calls: ContextVar[list[str]] = ContextVar("calls")
+
 
 class Rejected(Refused):
     """A 4xx answer."""
@@ -42,6 +45,17 @@ class Throttled(Busy):
     def __init__(self, message: str, seconds: float) -> None:
         super().__init__(message)
         self.seconds = seconds
+
+
+@contextmanager
+def counting() -> Iterator[list[str]]:
+    """Collects the method of each call that is made inside."""
+    calls: list[str] = []
+    token = _calls.set(calls)
+    try:
+        yield calls
+    finally:
+        _calls.reset(token)
 
 
 def path(*segments: str) -> str:
@@ -119,6 +133,7 @@ class Api:
     ) -> httpx.Response:
         if _origin(url) is None:
             raise Refused("The address must look like https://example.com/path, with no password.")
+        _calls.get([]).append(method)
         headers = {"Accept": "application/json", **self.headers, **(headers or {})}
         timeout = httpx.Timeout(self.timeout, connect=CONNECT_SECONDS)
         try:

@@ -13,11 +13,12 @@ from django.utils.translation import gettext as _
 
 from neuradesk.core import events
 from neuradesk.core.errors import Forbidden
-from neuradesk.core.models import Event, Member, Organisation
+from neuradesk.core.models import Event, Member, Organisation, Queue
 from neuradesk.core.scope import acting_for, current_organisation
 from neuradesk.discovery.studies import saved
 from neuradesk.records.erasing.tickets import erasable, erase
 from neuradesk.records.models import Hold, RetentionRule
+from neuradesk.revenue import keeping
 from tickets import staffwork
 from tickets.models import CaseSeat, HiddenFrom, Ticket
 
@@ -62,6 +63,7 @@ def apply() -> None:
             for rule in rules:
                 if not (rule.for_cases or rule.queue_id):
                     saved.delete_made_before(timezone.now() - relativedelta(months=rule.months))
+            _apply_to_pipeline(rules)
             # Rules are saved together, so they start together. Any that is changed meanwhile stops at once.
             for for_cases in (False, True):
                 if ours := [rule for rule in rules if rule.for_cases == for_cases]:
@@ -91,6 +93,14 @@ def follow_merge(event: Event) -> None:
     for hold in Hold.objects.filter(ticket=event.subject, ticket__merged_into__isnull=False):
         Hold.objects.get_or_create(ticket=hold.ticket.merged_into, defaults={"placed_by": hold.placed_by})
         hold.delete()
+
+
+def _apply_to_pipeline(rules: list[RetentionRule]) -> None:
+    """The revenue queue's rule, or else the one for every other queue."""
+    queue = Queue.objects.filter(slug=Queue.REVENUE).values_list("pk", flat=True).first()
+    plan = {rule.queue_id: rule.months for rule in rules if not rule.for_cases}
+    if queue and (months := plan.get(queue, plan.get(None))):
+        keeping.delete_made_before(timezone.now() - relativedelta(months=months))
 
 
 def _rules(plan: Plan, for_cases: bool, by: Member) -> list[RetentionRule]:

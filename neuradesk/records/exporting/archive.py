@@ -18,6 +18,7 @@ from neuradesk.approvals.models import Proposal
 from neuradesk.approvals.selectors import without_revenue
 from neuradesk.audit.models import Head
 from neuradesk.audit.selectors import shown_to
+from neuradesk.core import revenue
 from neuradesk.core.models import Event, Job, Member
 from neuradesk.core.organisations import acting_hr
 from neuradesk.core.scope import current_organisation
@@ -55,6 +56,8 @@ class Selection:
         rows: QuerySet[Any] = table.objects.all()
         if self.reader is None:
             return rows
+        if table._meta.app_label == "revenue":
+            return rows if revenue.is_on_team(self.reader) else rows.none()
         withheld = Q(held=True) if self.of_cases else Q(held=True) | Q(for_hr=True)
         rows = tables.apart_from(rows, Ticket.objects.exclude(pk__in=self.tickets.values("pk")))
         rows = tables.apart_from(rows, Message.objects.filter(withheld))

@@ -52,7 +52,11 @@ def compare(run: Run) -> Comparison:
     base = sound().filter(pipeline=run.pipeline).first()
     if base and run.old is None:
         run.old = base.new
-    if base and not (run.is_trusted or run.snapshot.is_from_crm) and _is_late(run, base, load(base.snapshot), new):
+    if (
+        base
+        and not (run.is_trusted or run.snapshot.is_from_crm)
+        and _is_late(run, base, load(base.snapshot), new)
+    ):
         run.doubt = Run.Doubt.LATE
     elif anchors and not (anchor or run.is_trusted):
         run.doubt = Run.Doubt.UNRELATED
@@ -71,7 +75,9 @@ def compare(run: Run) -> Comparison:
 def timeline(run: Run, comparison: Comparison) -> list[tuple[date, list[Deal]]]:
     """The snapshots to learn win probabilities from, with their days, oldest first."""
     days, room = [(run.as_of, comparison.new.deals)], MOST_FOR_ODDS
-    if old := comparison.old.deals:  # A file does not say when it was made, but its latest activity hints at it.
+    if (
+        old := comparison.old.deals
+    ):  # A file does not say when it was made, but its latest activity hints at it.
         active = max((deal.last_activity_date or date.min for deal in old), default=date.min)
         days.append((run.as_of if active == date.min else min(active, run.as_of), old))
     for earlier in monthly(sound().filter(pipeline=run.pipeline), run.as_of):

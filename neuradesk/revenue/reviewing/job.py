@@ -9,13 +9,14 @@ from django.utils.translation import gettext as _
 
 from neuradesk.connectors import reading
 from neuradesk.connectors.base import ConnectorError, Refused
+from neuradesk.connectors.systems.http import counting
 from neuradesk.core import events
 from neuradesk.core.errors import Refusal
 from neuradesk.core.jobs import TryAgain
 from neuradesk.core.models import Event
 from neuradesk.documents.types import Unreadable
-from neuradesk.llm.choosing import is_available
-from neuradesk.revenue import access, runs, storing
+from neuradesk.llm.choosing import may_read_crm
+from neuradesk.revenue import access, keeping, runs, storing
 from neuradesk.revenue.models import Chunk, Finding, Run
 from neuradesk.revenue.odds import fitting, history, stakes
 from neuradesk.revenue.packing import pack_deal
@@ -46,6 +47,7 @@ def review(event: Event) -> None:
     else:
         _review(run)
         _finish(event, run)
+        keeping.thin()
 
 
 def give_up(event: Event) -> None:
@@ -61,11 +63,12 @@ def _take_snapshot(run: Run) -> None:
     runs.require_crm()
     crm, stages = reading.crm(), run.revision.playbook.stages.with_aliases
     assert crm is not None
-    try:
-        snapshot = from_crm(f"{reading.crm_connection()}, {run.as_of}", crm.deals(), stages)
-    finally:
-        run.crm_calls += crm.calls
-        run.save(update_fields=["crm_calls"])
+    with counting() as calls:
+        try:
+            snapshot = from_crm(f"{reading.crm_connection()}, {run.as_of}", crm.deals(), stages)
+        finally:
+            run.crm_calls += len(calls)
+            run.save(update_fields=["crm_calls"])
     run.new, run.error = storing.store(snapshot, is_from_crm=True, simulated=crm.simulated), ""
     run.save(update_fields=["new", "error"])
 
@@ -136,7 +139,7 @@ def _notes(run: Run, missing: int, was_open: int, unlisted: int) -> list[str]:
 def _finish(event: Event, run: Run) -> None:
     if _running(event).select_for_update(no_key=True).values("pk"):
         run.state, run.finished_at, run.error = Run.State.DONE, timezone.now(), ""
-        run.is_explaining = is_available() and run.doubt != Doubt.LATE
+        run.is_explaining = may_read_crm() and run.doubt != Doubt.LATE
         run.save()
         events.record("pipeline.reviewed", review=str(run.pk), scheduled=run.is_scheduled, doubt=run.doubt)
         if run.is_explaining:

@@ -20,7 +20,9 @@ def topic(finding: Finding | findings.Finding) -> tuple[str, str, str]:
 
 
 class Resolver:
-    def __init__(self, comparison: Comparison, screening: Screening, playbook: Playbook, gone: set[str] | None):
+    def __init__(
+        self, comparison: Comparison, screening: Screening, playbook: Playbook, gone: set[str] | None
+    ):
         """`gone` are the ids known to have left the pipeline. None means every one that is not listed."""
         self.deals = {deal.deal_id: deal for deal in comparison.new.deals}
         self.unjudged, self.gone, self.stages = screening.unjudged, gone, playbook.stages

@@ -77,9 +77,9 @@ def track(
             continue
         if resolution := resolver(row):
             ended[resolution].append(row.pk)
-        elif row.is_waiting and row.deal_id not in resolver.unjudged:
-            if deal := resolver.deals.get(row.deal_id):  # It may have a new owner to nudge.
-                refreshed.append((row, _row(run, replace(row.found, deal=deal), None, like=row)))
+        elif row.is_waiting and row.deal_id in resolver.deals and row.deal_id not in resolver.unjudged:
+            deal = resolver.deals[row.deal_id]  # It may have a new owner to nudge.
+            refreshed.append((row, _row(run, replace(row.found, deal=deal), None, like=row)))
     if run.is_trusted:
         others = Finding.objects.filter(resolution="").exclude(first_run__pipeline=run.pipeline)
         ended[Resolution.GONE] += others.values_list("pk", flat=True)
@@ -97,7 +97,9 @@ def track(
 
 
 def _is_held(run: Run, found: findings.Finding) -> bool:
-    return run.doubt == Run.Doubt.LATE or (run.doubt == Run.Doubt.PARTIAL and found.code is Code.DEAL_VANISHED)
+    return run.doubt == Run.Doubt.LATE or (
+        run.doubt == Run.Doubt.PARTIAL and found.code is Code.DEAL_VANISHED
+    )
 
 
 def _row(run: Run, found: findings.Finding, stake: Stake | None, like: Finding | None = None) -> Finding:

@@ -4,9 +4,10 @@ from decimal import Decimal
 
 from neuradesk.core import revenue
 from neuradesk.core.models import Event
+from neuradesk.llm.choosing import may_read_crm
 from neuradesk.llm.models import Call
-from neuradesk.revenue import precedents
 from neuradesk.revenue.models import Finding, Run
+from neuradesk.revenue.precedents import precedents
 
 
 def explain(event: Event) -> None:
@@ -16,8 +17,10 @@ def explain(event: Event) -> None:
         return
     waiting = Finding.objects.filter(state=Finding.State.OPEN, resolution="", last_run=run)
     costliest = waiting.order_by("-at_risk", "pk")[: explaining.MOST_EXPLAINED]
-    wanted = [each for each in costliest if not each.explanation and revenue.is_enabled()]
-    done = explaining.explain([(each.found, precedents.of(each)) for each in wanted], run.pk)
+    may_ask = revenue.is_enabled() and may_read_crm()
+    wanted = [each for each in costliest if may_ask and not each.explanation]
+    past = precedents(wanted)
+    done = explaining.explain([(each.found, past[each.pk]) for each in wanted], run.pk)
     for place, text in done.texts.items():
         waiting.filter(pk=wanted[place].pk).update(explanation=text)
     _settle(event)

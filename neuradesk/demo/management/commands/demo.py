@@ -21,6 +21,7 @@ NeuraDesk is ready at {url}
   admin@acme.example      confirms destructive actions (so does admin2@)
   it@acme.example         works the IT queues
   hr@acme.example         works the HR queue (so does hr2@)
+  revenue@acme.example    reviews the sales pipeline (so does admin@)
   admin@globex.example    runs a second, empty company (with employee@globex.example)
 
 Try "How do I connect to the guest Wi-Fi?" or "Revoke Jordan Reyes's GitHub access".
