@@ -66,7 +66,8 @@ def store(snapshot: Snapshot, **more: bool) -> StoredSnapshot:
 
 def load(stored: StoredSnapshot, playbook: Playbook) -> Snapshot:
     """A stage that the playbook has since renamed, keeping the old name as an alias, gets its new name."""
-    deals, spellings = list(map(unpack_deal, get(stored.pk, Kind.DEALS))), playbook.stages.spellings
+    deals = list(map(unpack_deal, get(stored.pk, Kind.DEALS)))
+    spellings = {alias: name for name, aliases in playbook.stages.aliases.items() for alias in aliases}
     for deal in deals:
         deal.stage = spellings.get(deal.stage, deal.stage)
     bad_rows = [BadRow(**row | {"cells": tuple(row["cells"])}) for row in get(stored.pk, Kind.BAD_ROWS)]
