@@ -49,7 +49,7 @@ def test_an_update_runs_once_under_a_double_click_a_killed_worker_and_a_rerun(de
     desk.work()
     finding = Finding.objects.get(pk=finding.pk)
     assert finding.is_waiting
-    assert "has changed in the CRM" in finding.proposal.outcome
+    assert "The deal has changed" in finding.proposal.outcome
 
     due = reading.crm().deal("D-1001").close_date
     review(deals := changed(deals, close_date=due), as_of=(later := max(due, day()) + timedelta(1)))
@@ -66,7 +66,8 @@ def test_an_update_runs_once_under_a_double_click_a_killed_worker_and_a_rerun(de
     assert ("D-1001", "close_date_past") not in waiting()
 
 
-def test_a_nudge_is_mailed_once_within_the_limits(desk, inbox):
+def test_a_nudge_is_mailed_once_within_the_limits(desk, inbox, monkeypatch):
+    monkeypatch.setattr(Finding, "get_absolute_url", lambda finding: "/")
     set_playbook(desk, "nudges: {per_owner_per_day: 1}")
     review(deals := [replace(deal, next_step="") for deal in healthy(2)])
     first, second = Finding.objects.order_by("deal_id")
@@ -83,6 +84,7 @@ def test_a_nudge_is_mailed_once_within_the_limits(desk, inbox):
     assert sorted(Proposal.objects.values_list("status", flat=True)) == ["executed", "replaced"]
 
 
+@pytest.mark.slow
 @pytest.mark.django_db(transaction=True)
 def test_of_two_approvers_at_once_one_wins(desk):
     finding, _ = in_crm(desk, next_step="", owner="Jordan Reyes", close_date=day(60))

@@ -140,7 +140,7 @@ def test_export_erasure_and_retention_cover_it(desk):
     assert b"Zephyr" not in exported("admin2")
     scrubbing.scrub(["Pat Quill"], {}, Ticket.objects.none())
     assert b"Pat Quill" not in exported("admin")
-    review(healthy(account="Zephyr"))
+    review(changed(healthy(account="Zephyr"), stage="Closed Won"))
     keeping.delete_made_before(timezone.now())
     assert b"Zephyr" not in exported("admin")
     assert not Chunk.objects.exists()
