@@ -11,7 +11,7 @@ from knowledge.importing import import_path
 from neuradesk.connectors import reading, sync
 from neuradesk.connectors.kinds import CRMS
 from neuradesk.connectors.models import Connection
-from neuradesk.core import revenue
+from neuradesk.core import events, revenue
 from neuradesk.core.keys import stored_key
 from neuradesk.core.models import Member, Organisation, Queue
 from neuradesk.core.organisations import add_member, create_organisation
@@ -101,6 +101,7 @@ def _add_revenue_desk() -> None:
         return
     with transaction.atomic():
         revenue.set_enabled(True)
+        events.record("revenue_desk.turned_on")  # A worker then trains what tells its tickets from the rest.
         admin = Member.objects.get(user__email="admin@acme.example")
         admin.queues.add(Queue.named(Queue.REVENUE))
         add_member("revenue@acme.example", "Riley Novak", admin.user.password, STAFF, [Queue.REVENUE])
