@@ -66,6 +66,15 @@ def test_the_stage_is_learnt_from_earlier_snapshots():
         assert np.mean(odds.of(fresh, TODAY)) == pytest.approx(chance, abs=0.05)
 
 
+def test_a_feature_that_the_trial_did_not_cover_is_not_used():
+    closed = export(lambda deal: SKILL[deal.owner])
+    for each in closed[-40:]:
+        each.looks[0][1].amount = Decimal(90_000 if each.won else 1_000)
+    odds = fit(closed)
+    assert odds.basis == Basis.MODEL
+    assert len(set(odds.of([Deal("1", amount=Decimal(amount)) for amount in (1_000, 90_000)], TODAY))) == 1
+
+
 def test_pure_noise_falls_back_to_the_base_rate_and_says_so():
     fits = [fit(export(lambda deal: 0.3, count=400, seed=seed)) for seed in range(20)]
     assert {odds.basis for odds in fits} == {Basis.BASE_RATE}

@@ -23,16 +23,23 @@ def raised(revenue_desk):
     run = Run.objects.create(as_of=date(2026, 6, 1), revision=playbooks.kept(), state=Run.State.DONE)
 
     def raise_one(code=Code.MISSING_NEXT_STEP, action=Action.INSIGHT, **changes):
-        found = findings.Finding(replace(DEAL, **changes), code, "next_step", "", "", None, Risk.MEDIUM, action, None, False)
-        values = {name: getattr(found, name) for name in ("fingerprint", "deal_id", "code", "field", "risk", "action")}
+        found = findings.Finding(
+            replace(DEAL, **changes), code, "next_step", "", "", None, Risk.MEDIUM, action, None, False
+        )
+        values = {
+            name: getattr(found, name)
+            for name in ("fingerprint", "deal_id", "code", "field", "risk", "action")
+        }
         stake = {"probability": 0.5, "at_risk": 1, "is_estimate": False}
-        return Finding.objects.create(facts=Finding.facts_of(found), first_run=run, last_run=run, **values, **stake)
+        return Finding.objects.create(
+            facts=Finding.facts_of(found), first_run=run, last_run=run, **values, **stake
+        )
 
     return raise_one
 
 
 def analyst():
-    return Member.objects.get(email="revenue@acme.example")
+    return Member.objects.get(user__email="revenue@acme.example")
 
 
 def approved(finding, edit=None):
@@ -46,7 +53,9 @@ def rejected(finding):
 def test_decisions_on_the_same_code_come_most_alike_first(raised):
     twin = rejected(raised())
     sized = approved(raised(**UNLIKE | {"amount": Decimal(19_000)}))
-    edited = approved(raised(action=Action.NUDGE, account="Hooli", amount=None), deciding.Choice(Action.INSIGHT))
+    edited = approved(
+        raised(action=Action.NUDGE, account="Hooli", amount=None), deciding.Choice(Action.INSIGHT)
+    )
     approved(raised(**UNLIKE))
     approved(raised(Code.STUCK_IN_STAGE))
     raised()
@@ -60,7 +69,9 @@ def test_decisions_on_the_same_code_come_most_alike_first(raised):
     assert [each.finding for each in found[twin.pk]] == [edited.pk, sized.pk]
 
 
-def test_one_query_serves_any_number_and_reads_only_the_latest_of_each_code(raised, django_assert_num_queries, monkeypatch):
+def test_one_query_serves_any_number_and_reads_only_the_latest_of_each_code(
+    raised, django_assert_num_queries, monkeypatch
+):
     monkeypatch.setattr(past, "LATEST_OF_A_CODE", 2)
     codes = [Code.MISSING_NEXT_STEP, Code.STUCK_IN_STAGE]
     decided = {code: [rejected(raised(code)).pk for _ in range(3)] for code in codes}

@@ -95,19 +95,19 @@ def fit(closed: Sequence[Closed]) -> Odds:
     if len(earlier) < FEWEST_TO_TRAIN or len(later) < FEWEST_TO_TEST or fewest < FEWEST_OF_EACH:
         return Odds(Basis.UNTESTED, won, lost)
     features = Features(closed)
-    chances = models.train(earlier, features).predict(models.examples(later, features)[0])
+    tried = models.train(earlier, features)
+    chances = tried.predict(models.examples(later, features)[0])
     trial = models.trial(chances, _outcomes(earlier)[0] / len(earlier), later)
     if not trial.is_passed:
         return Odds(Basis.BASE_RATE, won, lost, trial)
-    return Odds(Basis.MODEL, won, lost, trial, models.train(closed, features), features)
+    return Odds(Basis.MODEL, won, lost, trial, models.train(closed, features, tried), features)
 
 
 def split(closed: Sequence[Closed]) -> tuple[list[Closed], list[Closed]]:
     """By the day of closing. No day is on both sides."""
     cut = closed[int(len(closed) * TRAINING_SHARE)].closed_on
-    return [each for each in closed if each.closed_on < cut], [
-        each for each in closed if each.closed_on >= cut
-    ]
+    earlier = [each for each in closed if each.closed_on < cut]
+    return earlier, list(closed[len(earlier) :])
 
 
 def _outcomes(closed: Sequence[Closed]) -> tuple[int, int]:

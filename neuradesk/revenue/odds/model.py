@@ -43,11 +43,16 @@ class Trial:
         return self.gain > self.margin
 
 
-def train(closed: Sequence[Closed], features: Features) -> Model:
-    """It minimises log loss, with no weighting of the classes, so its outputs are probabilities."""
+def train(closed: Sequence[Closed], features: Features, like: Model | None = None) -> Model:
+    """It minimises log loss, with no weighting of the classes, so its outputs are probabilities.
+
+    It leaves out the features that `like` had no values of, since no trial has covered those.
+    """
     from sklearn.linear_model import LogisticRegression
 
     rows, won = examples(closed, features)
+    if like:
+        rows[:, like.weights == 0] = np.nan
     known = np.ma.masked_invalid(rows)
     means, spreads = known.mean(axis=0).filled(0), known.std(axis=0).filled(0)
     scales = np.where(spreads > 1e-9, spreads, 1)
