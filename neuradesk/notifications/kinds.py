@@ -27,14 +27,11 @@ class Kind:
     role: Role = Role.EMPLOYEE  # The least that its reader must be.
     ways: tuple[Way, ...] = tuple(Way)
     is_safety: bool = False  # It is told even to someone who has seen the ticket since.
-    is_for_revenue: bool = False
     is_for_revenue: bool = False  # For that team or, if any role may read it, anyone while its desk is on.
 
     def applies_to(self, member: Member) -> bool:
         if self.is_for_revenue:
             return revenue.is_enabled() if self.role == Role.EMPLOYEE else revenue.is_on_team(member)
-        if self.is_for_revenue:
-            return revenue.is_on_team(member)
         is_admin = member.role == Role.ADMIN  # Even a locked one: that may be what was confirmed alone.
         return {Role.EMPLOYEE: True, Role.STAFF: member.is_staff, Role.ADMIN: is_admin}[self.role]
 

@@ -94,7 +94,7 @@ def reopen(event: Event) -> None:
     """What was approved could not be done, so the finding waits again, with the cause on its proposal."""
     if event.facts["operation"] in operations.FOR_REVENUE:
         undone = {"taken": "", "message": "", "nudged": "", "decided_by": None, "decided_at": None}
-        finding = Finding.objects.filter(pk=event.subject, proposal=event.facts["proposal"])
+        finding = Finding.objects.filter(pk=str(event.subject), proposal=event.facts["proposal"])
         finding.update(state=State.OPEN, is_edited=False, **undone)
 
 

@@ -79,7 +79,7 @@ def send(finding: Finding, member: Member, by: Member | None, with_facts: bool) 
 
 
 def write(mail: Mail) -> Letter | None:
-    finding, sender = Finding.objects.filter(pk=mail.event.subject).first(), mail.event.actor
+    finding, sender = Finding.objects.filter(pk=str(mail.event.subject)).first(), mail.event.actor
     if not (finding and mail.member and revenue.is_enabled()):
         return None
     if not (mail.event.facts["with_facts"] and revenue.is_on_team(mail.member)):

@@ -8,7 +8,8 @@ from neuradesk.revenue.rules.screening import Screening
 from neuradesk.revenue.rules.values import Code
 from neuradesk.revenue.snapshots.values import Deal
 
-Resolution, State = Finding.Resolution, Finding.State
+Resolution = Finding.Resolution
+State = Finding.State
 
 SLIPS = (Code.CLOSE_DATE_SLIPPED, Code.REPEATED_SLIP)
 # Only one pair of snapshots raises each of these, so the next one's silence resolves nothing.

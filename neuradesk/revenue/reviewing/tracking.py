@@ -18,7 +18,8 @@ from neuradesk.revenue.rules import findings
 from neuradesk.revenue.rules.values import Action, Code
 from neuradesk.revenue.storing import batches
 
-State, Resolution = Finding.State, Finding.Resolution
+Resolution = Finding.Resolution
+State = Finding.State
 
 BATCH = 400
 HELD = "held"

@@ -45,7 +45,7 @@ class Command(OrganisationCommand):
         reading = Options(options["dates"], options["decimal"], options["currency"])
         try:
             access.require_team(None)
-            earlier, later = runs.read(_file(new), old and _file(old), reading)
+            earlier, later = runs.read(_file(new), _file(old) if old else None, reading)
             run = _reviewed(earlier, later, options["as_of"], options["trust"])
         except Refusal as refusal:
             raise CommandError(str(refusal)) from None
