@@ -31,6 +31,7 @@ from neuradesk.notifications import urls as notifications
 from neuradesk.onboarding import urls as onboarding
 from neuradesk.passwords import urls as passwords
 from neuradesk.records import urls as records
+from neuradesk.revenue.inbox import urls as pipeline
 from neuradesk.runtime.health import HealthView
 from neuradesk.runtime.metrics import metrics
 from neuradesk.scim import urls as scim
@@ -51,6 +52,7 @@ api_urlpatterns = [
     *joining.api_urlpatterns,
     *keys.api_urlpatterns,
     *discovery.api_urlpatterns,
+    *pipeline.api_urlpatterns,
     *feeds.api_urlpatterns,
     *figures.api_urlpatterns,
     *evaluation.api_urlpatterns,
@@ -84,6 +86,7 @@ urlpatterns = [
     *traces.urlpatterns,
     *records.urlpatterns,
     *discovery.urlpatterns,
+    *pipeline.urlpatterns,
     *scim.urlpatterns,
     *slack.urlpatterns,
     *passwords.urlpatterns,

@@ -15,6 +15,8 @@ class Scope(TextChoices):
     PROPOSALS_WRITE = "proposals:write", _("Decide proposals and drafts, but confirm nothing destructive")
     DISCOVERY_READ = "discovery:read", _("Read blueprints, and the files and tickets that they cite")
     DISCOVERY_WRITE = "discovery:write", _("Make, change and delete blueprints")
+    PIPELINE_READ = "pipeline:read", _("Read the pipeline's reviews and findings")
+    PIPELINE_WRITE = "pipeline:write", _("Start reviews of the pipeline, and decide findings")
     MEMBERS_READ = "members:read", _("Read members and queues")
     MEMBERS_WRITE = "members:write", _("Change members and queues")
     AUDIT_READ = "audit:read", _("Read the audit log")

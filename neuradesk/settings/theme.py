@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 ADMINS_ONLY = "neuradesk.core.admin_site.is_admin"
 ADMINS_AND_HR = "neuradesk.records.pages.base.is_admin_or_hr"
 REVIEWERS = "neuradesk.mailroom.review.may_review"
+REVENUE_TEAM = "neuradesk.revenue.inbox.pages.is_on_team"
 INDIGO = "eef2ff e0e7ff c7d2fe a5b4fc 818cf8 818cf8 4f46e5 4338ca 3730a3 312e81 1e1b4b"
 SHADES = ["50", "100", "200", "300", "400", "500", "600", "700", "800", "900", "950"]
 
@@ -61,6 +62,15 @@ UNFOLD = {
                     _link(_("Unanswered"), "live_help", "unanswered"),
                     _link(_("Ask for help"), "chat", "home", active=False),
                 ]
+            },
+            {
+                "title": _("Revenue"),
+                "items": [
+                    _link(_("Pipeline review"), "rule", "pipeline", permission=REVENUE_TEAM),
+                    _link(_("Reviews"), "difference", "pipeline-runs", permission=REVENUE_TEAM),
+                    _link(_("Playbook"), "menu_book", "pipeline-playbook", permission=REVENUE_TEAM),
+                    _link(_("Schedule"), "event_repeat", "pipeline-schedule", permission=REVENUE_TEAM),
+                ],
             },
             {
                 "title": _("Insights"),

@@ -12,10 +12,12 @@ from neuradesk.core import jobs, teams
 from neuradesk.core.models import Group
 from neuradesk.identity import tokens
 from neuradesk.identity.keys import issuing
+from neuradesk.revenue.models import Finding
 from tests.approvals.test_timing import LEAVER
 from tests.cases.sample import COMPLAINT
 from tests.company import PASSWORD
 from tests.discovery.studies import ASKS
+from tests.revenue.reviewing import changed, healthy, review
 from tickets import ratings, staffwork
 from tickets.models import Run, Ticket
 
@@ -53,6 +55,12 @@ class World:
         jobs.work(jobs.Lane.DISCOVERY)
         blueprint = acme.api("admin").get(f"/api/blueprints/{study}").json()
 
+        acme.enable_revenue_desk()
+        acme.connect_crm()
+        reviewed = review(changed(healthy(), next_step=""))
+        finding = Finding.objects.get()
+        decision = {"version": finding.version}
+
         self.known = {  # By the word before the id in the path.
             "tickets": [each.pk for each in (answered, solved, access, case)],
             "attachments": [answered.attachments.get().pk],
@@ -60,7 +68,8 @@ class World:
             "drafts": [Intention.objects.get().pk],
             "articles": [Article.objects.earliest("source").pk],
             "members": [acme["colleague"].pk],
-            "runs": [Run.latest_of(answered.pk)],
+            "runs": [Run.latest_of(answered.pk), reviewed.pk],
+            "findings": [finding.pk],
             "queues": ["security"],
             "groups": [group.pk],
             "invitations": [invitation["id"]],
@@ -100,6 +109,10 @@ class World:
             "PATCH /api/members/{id}": {"role": "admin"},
             "POST /api/blueprints": {"days": "30"},
             "PATCH /api/blueprints/{id}": {"name": "Spring"},
+            "POST /api/pipeline/runs": {"from_crm": True},
+            "POST /api/pipeline/findings/{id}/approve": decision,
+            "POST /api/pipeline/findings/{id}/edit": decision | {"action": "nudge", "text": "What is next?"},
+            "POST /api/pipeline/findings/{id}/reject": decision | {"reason_code": "wrong_timing"},
             "POST /api/queues": {"name": "Facilities"},
             "PATCH /api/queues/{slug}": {"name": "Guards"},
             "POST /api/groups": {"name": "Sales"},

@@ -61,6 +61,24 @@ blueprint-take-on               GET /admin/discovery/{blueprint}/take-on/x/     
 blueprint-print                 GET /admin/discovery/{blueprint}/print/          in     403 403 403 403 403 200 404
 blueprint-markdown              GET /admin/discovery/{blueprint}/markdown/       in     403 403 403 403 403 200 404
 blueprint-json                  GET /admin/discovery/{blueprint}/json/           in     403 403 403 403 403 200 404
+pipeline                        GET /admin/revenue/findings/                     in     404 404 404 404 404 200 404
+finding                         GET /admin/revenue/findings/{finding}/           in     404 404 404 404 404 200 404
+finding                         POST /admin/revenue/findings/{finding}/          in     404 404 404 404 404 400 404
+pipeline-runs                   GET /admin/revenue/runs/                         in     404 404 404 404 404 200 404
+pipeline-new                    POST /admin/revenue/runs/new/                    in     404 404 404 404 404 400 404
+pipeline-run                    GET /admin/revenue/runs/{review}/                in     404 404 404 404 404 200 404
+pipeline-template               GET /admin/revenue/template/                     in     404 404 404 404 404 200 404
+pipeline-playbook               POST /admin/revenue/playbook/                    in     404 404 404 404 404 400 404
+pipeline-revision               GET /admin/revenue/playbook/1/                   in     404 404 404 404 404 200 404
+pipeline-schedule               POST /admin/revenue/schedule/                    in     404 404 404 404 404 200 404
+api-pipeline-runs               GET /api/pipeline/runs                           401    404 404 404 404 404 200 404
+api-pipeline-runs               POST /api/pipeline/runs                          401    404 404 404 404 404 400 404
+api-pipeline-run                GET /api/pipeline/runs/{review}                  401    404 404 404 404 404 200 404
+api-findings                    GET /api/pipeline/findings                       401    404 404 404 404 404 200 404
+api-finding                     GET /api/pipeline/findings/{finding}             401    404 404 404 404 404 200 404
+api-finding-approve             POST /api/pipeline/findings/{finding}/approve    401    404 404 404 404 404 400 404
+api-finding-edit                POST /api/pipeline/findings/{finding}/edit       401    404 404 404 404 404 400 404
+api-finding-reject              POST /api/pipeline/findings/{finding}/reject     401    404 404 404 404 404 400 404
 api-audit                       GET /api/audit                                   401    403 403 403 403 403 200 200
 api-evals-latest                GET /api/evals/latest                            401    403 403 403 403 403 200 200
 api-metrics-feedback            GET /api/metrics/feedback                        401    403 403 403 403 403 200 200
@@ -430,6 +448,11 @@ class Places(dict):
             made = admin.post("/blueprints", files={"files": ("asks.csv", ASKS)}).json()["id"]
             wait_until(lambda: admin.get(f"/blueprints/{made}").json()["status"] == "ready", seconds=60)
             return made
+        if name in ("finding", "review"):
+            path = "/pipeline/findings" if name == "finding" else "/pipeline/runs"
+            return wait_until(lambda: self.desk.client("admin").get(path).json()["results"], seconds=60)[0][
+                "id"
+            ]
         if name == "citation":
             made = self.desk.client("admin").get(f"/blueprints/{self['blueprint']}").json()
             return f"{made['id']}/sources/{made['opportunities'][0]['sources'][0]['id']}"

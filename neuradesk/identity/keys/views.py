@@ -15,6 +15,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods
 
+from neuradesk.core import revenue
 from neuradesk.core.errors import Refusal
 from neuradesk.core.http import MemberRequest, is_fresh
 from neuradesk.core.key_scopes import Scope
@@ -24,6 +25,7 @@ from neuradesk.identity.keys import issuing
 # The others would do nothing in their hands, and only lengthen the form.
 FOR_STAFF = {Scope.KNOWLEDGE_WRITE, Scope.MEMBERS_READ}
 FOR_ADMINS = {Scope.MEMBERS_WRITE, Scope.AUDIT_READ, Scope.SCIM}
+FOR_REVENUE = {Scope.PIPELINE_READ, Scope.PIPELINE_WRITE}
 
 
 class KeyForm(forms.Form):
@@ -44,6 +46,7 @@ class KeyForm(forms.Form):
     def __init__(self, member: Member, data: Any) -> None:
         super().__init__(data, label_suffix="")
         useless = set() if member.is_admin else FOR_ADMINS if member.is_staff else FOR_ADMINS | FOR_STAFF
+        useless = useless if revenue.is_on_team(member) else useless | FOR_REVENUE
         scopes: Any = self.fields["scopes"]
         scopes.choices = [
             (scope.value, format_html("<span>{} <code>{}</code></span>", scope.label, scope.value))
