@@ -19,7 +19,7 @@ from tickets import conversation, staffwork, watching
 from tickets.queueing import assignment, tags
 from tickets.search import indexing
 
-pytestmark = pytest.mark.timeout(900)  # Thousands of requests, on a machine that may be busy.
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]  # Thousands of requests.
 
 MARK = "zebrafinch"
 OUTSIDERS = ["it", "admin", "colleague", "manager", "hr"]  # Every case here is about Robin, who is "hr".

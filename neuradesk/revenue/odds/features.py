@@ -42,7 +42,7 @@ class Features:
         overall = wins / count if count else 0
         return [
             *(self._lead(name, getattr(deal, name), day, overall) for name in LASTING),
-            nan if deal.amount is None else log1p(max(deal.amount, 0)),
+            nan if deal.amount is None else log1p(max(float(deal.amount), 0)),
             _since(deal.created_date, day),
             _since(deal.last_activity_date, day),
             *(float(deal.stage == stage) if deal.stage else nan for stage in self.stages),

@@ -21,7 +21,7 @@ class Model:
     intercept: float
 
     def predict(self, rows: Array) -> Array:
-        logits = _standard(rows, self.means, self.scales) @ self.weights + self.intercept
+        logits: Array = _standard(rows, self.means, self.scales) @ self.weights + self.intercept
         return 1 / (1 + np.exp(-logits))
 
 
