@@ -21,8 +21,8 @@ class Model:
     intercept: float
 
     def predict(self, rows: Array) -> Array:
-        logits: Array = _standard(rows, self.means, self.scales) @ self.weights + self.intercept
-        return 1 / (1 + np.exp(-logits))
+        logits = _standard(rows, self.means, self.scales) @ self.weights + self.intercept
+        return np.asarray(1 / (1 + np.exp(-logits)), np.float64)
 
 
 @dataclass(frozen=True)
