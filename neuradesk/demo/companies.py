@@ -105,6 +105,6 @@ def _add_revenue_desk() -> None:
         admin = Member.objects.get(user__email="admin@acme.example")
         admin.queues.add(Queue.named(Queue.REVENUE))
         add_member("revenue@acme.example", "Riley Novak", admin.user.password, STAFF, [Queue.REVENUE])
-        old, new = sample.pair(current_organisation().today())
-        runs.from_files(None, new, old)
+        old, new = sample.pair(sample.WRITTEN)  # With the mock's dates, or it would refuse each update.
+        runs.from_files(None, new, old, max(current_organisation().today(), sample.WRITTEN))
     add_playbooks()

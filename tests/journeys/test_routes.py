@@ -63,7 +63,7 @@ blueprint-markdown              GET /admin/discovery/{blueprint}/markdown/      
 blueprint-json                  GET /admin/discovery/{blueprint}/json/           in     403 403 403 403 403 200 404
 pipeline                        GET /admin/revenue/findings/                     in     404 404 404 404 404 200 404
 finding                         GET /admin/revenue/findings/{finding}/           in     404 404 404 404 404 200 404
-finding                         POST /admin/revenue/findings/{finding}/          in     404 404 404 404 404 400 404
+finding                         POST /admin/revenue/findings/{finding}/          in     404 404 404 404 404 409 404
 pipeline-runs                   GET /admin/revenue/runs/                         in     404 404 404 404 404 200 404
 pipeline-new                    POST /admin/revenue/runs/new/                    in     404 404 404 404 404 400 404
 pipeline-run                    GET /admin/revenue/runs/{review}/                in     404 404 404 404 404 200 404
