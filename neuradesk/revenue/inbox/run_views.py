@@ -30,8 +30,9 @@ def listed(request: MemberRequest) -> HttpResponse:
 @for_team
 def new(request: MemberRequest) -> HttpResponse:
     is_upload = request.method == "POST" and "from_crm" not in request.POST
-    form = starting.StartForm(*((request.POST, request.FILES) if is_upload else ()), label_suffix="")
-    refusal = None
+    data, files = (request.POST, request.FILES) if is_upload else (None, None)
+    form = starting.StartForm(data, files, label_suffix="")
+    refusal: Refusal | None = None
     try:
         if "from_crm" in request.POST:
             return redirect(runs.from_crm(request.member))

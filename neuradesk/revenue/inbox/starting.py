@@ -43,5 +43,5 @@ def start(by: Member, given: dict[str, Any]) -> Run:
     return runs.from_files(by, _file(given["new"]), old, given.get("as_of"), options)
 
 
-def _file(upload: UploadedFile) -> runs.File:
+def _file(upload: "UploadedFile[bytes]") -> runs.File:
     return upload.name or "", upload.read()
