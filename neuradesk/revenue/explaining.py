@@ -7,7 +7,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from decimal import Decimal
 from operator import attrgetter
 from uuid import UUID
 
@@ -55,8 +54,6 @@ class Explain(dspy.Signature):
 class Explained:
     texts: dict[int, str] = field(default_factory=dict)  # By place in the list. The rest keep their sentence.
     discarded: int = 0
-    calls: int = 0
-    cost: Decimal = Decimal(0)  # In dollars, as charged to the budget.
     stopped: Outcome | None = None  # Why it gave up early.
 
 
@@ -76,10 +73,7 @@ def explain(ranked: Sequence[tuple[Finding, Sequence[Precedent]]], run: UUID | N
                 done.discarded += 1
             else:
                 done.stopped = failure.outcome
-        done.calls += len(errand.calls)
-        done.cost += sum(call.charged for call in errand.calls)
-        if done.stopped:
-            break
+                break
     return done
 
 

@@ -24,13 +24,15 @@ def read(
     new: File, old: File | None = None, options: Options | None = None
 ) -> tuple[Snapshot | None, Snapshot]:
     """Old and new, by the playbook's stages. A file that cannot be read at all is refused."""
+    from neuradesk.revenue.reviewing import comparing
     from neuradesk.revenue.snapshots import reading
 
-    stages, options = playbooks.current().playbook.stages.with_aliases, options or Options()
+    playbook = playbooks.current().playbook
+    stages, options = playbook.stages.with_aliases, options or Options()
     try:
         if old:
             return reading.read_pair(old, new, stages, options)
-        return None, reading.read(*new, stages, options)
+        return None, reading.read_next(new, stages, options, comparing.last_seen(playbook))
     except Unreadable as error:
         raise Invalid("unreadable", str(error)) from None
 

@@ -66,8 +66,7 @@ def test_an_update_runs_once_under_a_double_click_a_killed_worker_and_a_rerun(de
     assert ("D-1001", "close_date_past") not in waiting()
 
 
-def test_a_nudge_is_mailed_once_within_the_limits(desk, inbox, monkeypatch):
-    monkeypatch.setattr(Finding, "get_absolute_url", lambda finding: "/")
+def test_a_nudge_is_mailed_once_within_the_limits(desk, inbox):
     set_playbook(desk, "nudges: {per_owner_per_day: 1}")
     review(deals := [replace(deal, next_step="") for deal in healthy(2)])
     first, second = Finding.objects.order_by("deal_id")

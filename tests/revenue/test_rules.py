@@ -200,3 +200,10 @@ def test_pairing_agrees_with_looking_each_id_up():
 def test_screening_leaves_the_garbage_collector_running():
     review(DEAL, DEAL)
     assert gc.isenabled()
+
+
+def test_the_collector_stays_on_when_another_threads_pause_ends_just_as_this_one_begins(monkeypatch):
+    with monkeypatch.context() as patched:
+        patched.setattr(gc, "isenabled", lambda: False)
+        screen(Snapshot("old", []), Snapshot("new", [DEAL]), default_playbook(), TODAY)
+    assert gc.isenabled()

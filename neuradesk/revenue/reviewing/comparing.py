@@ -1,5 +1,6 @@
 """Places a snapshot among the earlier ones. It goes by finished runs only, so a resumed run decides alike."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from uuid import UUID
@@ -10,6 +11,8 @@ from neuradesk.revenue import storing
 from neuradesk.revenue.models import Chunk, Run, StoredSnapshot
 from neuradesk.revenue.packing import unpack_deal
 from neuradesk.revenue.rules.memory import Memory
+from neuradesk.revenue.rules.playbook import Playbook
+from neuradesk.revenue.snapshots.matching import are_related
 from neuradesk.revenue.snapshots.values import Deal, Snapshot
 
 MOST_PIPELINES = 5  # That a snapshot is tried against.
@@ -36,6 +39,11 @@ def monthly(runs: QuerySet[Run], today: date) -> list[Run]:
     return list({run.as_of.replace(day=1): run for run in recent}.values())
 
 
+def last_seen(playbook: Playbook) -> Iterator[Snapshot]:
+    """Each of the latest pipelines as it stood. One is loaded only when it is asked for."""
+    return (_with_unread(storing.load(run.snapshot, playbook), run) for run in _anchors())
+
+
 def compare(run: Run) -> Comparison:
     """Sets the run's `pipeline`, `old`, `follows` and `doubt`, without saving them."""
     loaded: dict[UUID, Snapshot] = {}
@@ -45,9 +53,13 @@ def compare(run: Run) -> Comparison:
             loaded[stored.pk] = storing.load(stored, run.revision.playbook)
         return loaded[stored.pk]
 
-    new, anchors = load(run.snapshot), _anchors(run)
+    def continues(earlier: Run) -> bool:
+        known = _with_unread(load(earlier.snapshot), earlier).deals
+        return any(are_related(known, each.deals) for each in given)
+
+    new, anchors = load(run.snapshot), _anchors()
     given = [new, load(run.old)] if run.old else [new]
-    anchor = next((a for a in anchors if any(_is_related(load(a.snapshot), each) for each in given)), None)
+    anchor = next(filter(continues, anchors), None)
     run.pipeline = anchor.pipeline if anchor else run.pk
     base = sound().filter(pipeline=run.pipeline).first()
     if base and run.old is None:
@@ -65,11 +77,13 @@ def compare(run: Run) -> Comparison:
     if not (follows := _to_follow(run, base)):
         return Comparison(old, new, {})
     run.follows = follows
+    memory = storing.get(follows.pk, Chunk.Kind.MEMORY)
+    history = {deal_id: Memory.from_json(rest) for deal_id, *rest in memory}
     if run.old and follows.snapshot.digest == run.old.digest:
         # So that what happened behind a corrupt row shows as soon as the row can be read.
-        old = replace(old, deals=[*old.deals, *map(unpack_deal, storing.get(follows.pk, Chunk.Kind.UNREAD))])
-    memory = storing.get(follows.pk, Chunk.Kind.MEMORY)
-    return Comparison(old, new, {deal_id: Memory.from_json(rest) for deal_id, *rest in memory})
+        return Comparison(_with_unread(old, follows), new, history)
+    same = _unmoved(load(follows.snapshot), old)
+    return Comparison(old, new, {deal_id: each for deal_id, each in history.items() if deal_id in same})
 
 
 def timeline(run: Run, comparison: Comparison) -> list[tuple[date, list[Deal]]]:
@@ -86,9 +100,9 @@ def timeline(run: Run, comparison: Comparison) -> list[tuple[date, list[Deal]]]:
     return days[::-1]
 
 
-def _anchors(run: Run) -> list[Run]:
+def _anchors() -> list[Run]:
     """For each of the latest pipelines, the run that shows it best."""
-    placed = Run.objects.filter(pipeline__isnull=False).exclude(pk=run.pk)
+    placed = Run.objects.filter(pipeline__isnull=False).exclude(state=Run.State.RUNNING)
     latest = placed.values("pipeline").annotate(at=Max("created_at")).order_by("-at", "pipeline")
     return [
         sound().filter(pipeline=pipeline).first() or placed.filter(pipeline=pipeline).latest("created_at")
@@ -96,10 +110,19 @@ def _anchors(run: Run) -> list[Run]:
     ]
 
 
-def _is_related(earlier: Snapshot, later: Snapshot) -> bool:
-    """Ids such as D-1 recur in unrelated files, so the account must agree too."""
-    one, other = ({(deal.deal_id, deal.account) for deal in each.deals} for each in (earlier, later))
-    return bool(one) and 2 * len(one & other) >= min(len(one), len(other))
+def _with_unread(snapshot: Snapshot, run: Run) -> Snapshot:
+    """The run's snapshot, with the last sound row of each deal whose row was corrupt."""
+    unread = map(unpack_deal, storing.get(run.pk, Chunk.Kind.UNREAD))
+    return replace(snapshot, deals=[*snapshot.deals, *unread])
+
+
+def _unmoved(last: Snapshot, old: Snapshot) -> set[str]:
+    """A pair may start from a file that no run saw. Only a deal that is as it was left keeps its past."""
+    one, other = (
+        {(deal.deal_id, deal.account, deal.stage, deal.close_date) for deal in each.deals}
+        for each in (last, old)
+    )
+    return {deal_id for deal_id, *_ in one & other}
 
 
 def _is_late(run: Run, base: Run, current: Snapshot, new: Snapshot) -> bool:

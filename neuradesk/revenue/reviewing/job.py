@@ -25,6 +25,7 @@ from neuradesk.revenue.reviewing.comparing import Comparison
 from neuradesk.revenue.reviewing.resolving import Resolver
 from neuradesk.revenue.rules.screening import Screening, screen
 from neuradesk.revenue.rules.values import Code
+from neuradesk.revenue.snapshots import matching
 from neuradesk.revenue.snapshots.reading import from_crm
 
 Doubt, Kind = Run.Doubt, Chunk.Kind
@@ -69,6 +70,7 @@ def _take_snapshot(run: Run) -> None:
         finally:
             run.crm_calls += len(calls)
             run.save(update_fields=["crm_calls"])
+    snapshot = matching.following(comparing.last_seen(run.revision.playbook), snapshot)
     run.new, run.error = storing.store(snapshot, is_from_crm=True, simulated=crm.simulated), ""
     run.save(update_fields=["new", "error"])
 

@@ -2,7 +2,7 @@
 
 from neuradesk.revenue.models import Finding
 from neuradesk.revenue.reviewing.comparing import Comparison
-from neuradesk.revenue.rules import findings
+from neuradesk.revenue.rules import findings, values
 from neuradesk.revenue.rules.playbook import Playbook
 from neuradesk.revenue.rules.screening import Screening
 from neuradesk.revenue.rules.values import Code
@@ -13,7 +13,7 @@ State = Finding.State
 
 SLIPS = (Code.CLOSE_DATE_SLIPPED, Code.REPEATED_SLIP)
 # Only one pair of snapshots raises each of these, so the next one's silence resolves nothing.
-CHANGES = (*SLIPS, Code.STAGE_REGRESSED, Code.AMOUNT_DROPPED, Code.AMOUNT_JUMPED, Code.DEAL_VANISHED)
+CHANGES = {*values.CHANGES, Code.DEAL_VANISHED}
 
 
 def topic(finding: Finding | findings.Finding) -> tuple[str, str, str]:

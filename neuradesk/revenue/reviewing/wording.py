@@ -2,6 +2,8 @@
 
 from decimal import Decimal
 
+from django.utils.translation import gettext as _
+
 from neuradesk.core import revenue
 from neuradesk.core.models import Event
 from neuradesk.llm.choosing import may_read_crm
@@ -22,8 +24,14 @@ def explain(event: Event) -> None:
     past = precedents(wanted)
     done = explaining.explain([(each.found, past[each.pk]) for each in wanted], run.pk)
     for place, text in done.texts.items():
+        # A later run may have changed its facts meanwhile, and then it is that run's.
         waiting.filter(pk=wanted[place].pk).update(explanation=text)
-    _settle(event)
+    notes = list(run.notes)
+    if done.discarded:
+        notes.append(_("Explanations left out because they failed the checks: %d.") % done.discarded)
+    if done.stopped:
+        notes.append(_("Some findings have no explanation. %s") % done.stopped.label)
+    _settle(event, notes=notes)
 
 
 def give_up(event: Event) -> None:
@@ -31,8 +39,8 @@ def give_up(event: Event) -> None:
         _settle(event)
 
 
-def _settle(event: Event) -> None:
+def _settle(event: Event, **more: object) -> None:
     """From the ledger, which also holds the calls of an interrupted attempt."""
     charges = list(Call.objects.filter(subject=event.facts["review"]).values_list("charged", flat=True))
     run = Run.objects.filter(pk=event.facts["review"])
-    run.update(is_explaining=False, llm_calls=len(charges), cost=sum(charges, Decimal(0)))
+    run.update(is_explaining=False, llm_calls=len(charges), cost=sum(charges, Decimal(0)), **more)

@@ -31,13 +31,14 @@ class Screening:
 @contextmanager
 def _collector_paused() -> Iterator[None]:
     """Findings hold no cycles, yet making many has the collector walk both snapshots again and again."""
-    was_enabled = gc.isenabled()
+    if not gc.isenabled():  # Only the thread that will turn it on again may turn it off.
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        gc.enable()
 
 
 @_collector_paused()

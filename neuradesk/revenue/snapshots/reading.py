@@ -1,14 +1,13 @@
 """Reads a snapshot from a file or a CRM. Raises `Unreadable`, with the snapshot's name and the cause."""
 
-import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from neuradesk.connectors.crm import CrmDeal
 from neuradesk.documents.rows import Row, Sheet, read_rows
 from neuradesk.documents.types import Unreadable
-from neuradesk.revenue.snapshots.amounts import same_currency
+from neuradesk.revenue.snapshots import matching
 from neuradesk.revenue.snapshots.columns import Columns
 from neuradesk.revenue.snapshots.contract import FIELDS, required_in
 from neuradesk.revenue.snapshots.layout import find_deals
@@ -17,7 +16,6 @@ from neuradesk.revenue.snapshots.settling import Ambiguous
 from neuradesk.revenue.snapshots.values import Deal, Options, Snapshot, Stages
 
 MOST_DEALS = 500_000
-SALESFORCE_ID = re.compile(r"006[0-9A-Za-z]{12}(?:[0-5A-Z]{3})?")
 UNDECIDED = Options()
 File = tuple[str, bytes]
 
@@ -31,7 +29,23 @@ def read(
 ) -> Snapshot:
     """`other` is the snapshot that this one will be compared with. It settles what the file leaves open."""
     with _named(name):
-        return _snapshot(name, read_rows(name, data, required_in), stages, options, other)
+        snapshot = _snapshot(name, read_rows(name, data, required_in), stages, options, other)
+    if other is None:
+        return snapshot
+    matching.require_one_currency(snapshot, other)
+    return matching.spelled_as_in(other, snapshot)
+
+
+def read_next(file: File, stages: Stages, options: Options, earlier: Iterable[Snapshot]) -> Snapshot:
+    """A file given alone. `earlier` has the last snapshot of each pipeline that it may continue."""
+    try:
+        return matching.following(earlier, read(*file, stages, options))
+    except Ambiguous:
+        for other in earlier:
+            with suppress(Ambiguous):
+                if matching.are_related(other.deals, (settled := read(*file, stages, options, other)).deals):
+                    return settled
+        raise
 
 
 def read_pair(
@@ -73,17 +87,6 @@ def _check_count(deals: int) -> None:
         raise Unreadable(f"has more than {MOST_DEALS:,} deals; leave out the oldest closed ones")
 
 
-def _spelled_as_in(other: Snapshot, ids: list[str]) -> list[str]:
-    """A Salesforce id has 15 characters in a report, and three more in the API."""
-    theirs = {
-        deal.deal_id[:15]: deal.deal_id for deal in other.deals if SALESFORCE_ID.fullmatch(deal.deal_id)
-    }
-    for at, own in enumerate(ids if theirs else ()):
-        if {len(own), len(theirs.get(own[:15], ""))} == {15, 18}:
-            ids[at] = theirs[own[:15]]
-    return ids
-
-
 def _snapshot(
     name: str, sheets: list[Sheet], stages: Stages, options: Options, other: Snapshot | None
 ) -> Snapshot:
@@ -95,12 +98,6 @@ def _snapshot(
         "amount": columns.amounts(),
         **columns.dates(),
     }
-    if other and not same_currency(columns.currency, other.currency):
-        raise Unreadable(
-            f"is in {columns.currency} and {other.name} in {other.currency}; export both in one currency"
-        )
-    if other:
-        typed["deal_id"] = _spelled_as_in(other, layout.column("deal_id"))
     fields = (typed[each] if each in typed else layout.column(each) for each in FIELDS)
     every = map(Deal, *fields, (row.line for row in layout.rows))
     deals = [deal for at, deal in enumerate(every) if at not in columns.faults]
