@@ -41,10 +41,17 @@ def download(member: Member, tickets: QuerySet[Ticket]) -> StreamingHttpResponse
 
 def csv(tickets: QuerySet[Ticket]) -> Iterator[bytes]:
     yield spreadsheets.MARK + spreadsheets.csv_rows([COLUMNS])
-    rest = tickets = with_details(tickets).order_by("-number")
-    while batch := list(rest[:BATCH]):
+    for batch in batches(with_details(tickets), newest_first=True):
         yield spreadsheets.csv_rows(cells(ticket).values() for ticket in batch)
-        rest = tickets.filter(number__lt=batch[-1].number)
+
+
+def batches(tickets: QuerySet[Ticket], newest_first: bool = False) -> Iterator[list[Ticket]]:
+    """A query each. Behind an open cursor, SQLite refuses to write once anyone else has written."""
+    order, beyond = ("-number", "number__lt") if newest_first else ("number", "number__gt")
+    rest = tickets = tickets.order_by(order)
+    while batch := list(rest[:BATCH]):
+        yield batch
+        rest = tickets.filter(**{beyond: batch[-1].number})
 
 
 def with_details(tickets: QuerySet[Ticket]) -> QuerySet[Ticket]:

@@ -1,11 +1,13 @@
 import csv
+from contextlib import closing
 from datetime import timedelta
-from io import StringIO
+from io import BytesIO, StringIO
 
 import pytest
 from django.apps import apps
 from django.core.files.base import ContentFile
 from django.core.management import CommandError, call_command
+from django.db import connections
 from django.utils import timezone
 
 from neuradesk.a2a.models import Task
@@ -15,6 +17,7 @@ from neuradesk.core.scope import acting_for
 from neuradesk.core.tenancy import TenantModel
 from neuradesk.operations.backups.files import stored
 from neuradesk.records import files
+from neuradesk.records.exporting import archive
 from neuradesk.records.models import Export
 from tests.records.looking import lines, unzipped
 from tickets import conversation, sheet, staffwork
@@ -130,3 +133,21 @@ def test_a_list_as_csv_holds_only_the_members_tickets(acme, tickets, monkeypatch
     filtered = b"".join(acme.browser("admin").post("/admin/tickets/ticket/?tag=av", {"do": "csv"}))
     assert b"projector" in filtered
     assert b"coffee" not in filtered
+
+
+@pytest.mark.django_db(transaction=True)
+def test_an_export_records_its_progress_while_others_write(member, monkeypatch):
+    monkeypatch.setattr(sheet, "BATCH", 2)
+    monkeypatch.setattr(archive, "BATCH", 2)
+    for number in range(1, 6):
+        Ticket.objects.create(number=number, requester=member, text="The projector hums")
+    told = []
+
+    def progress(done):
+        with closing(connections.create_connection("default")) as other, other.cursor() as cursor:
+            cursor.execute("UPDATE core_member SET name = %s", [f"Pat {done}"])
+        Ticket.objects.update(confidence=done)
+        told.append(done)
+
+    archive.write(BytesIO(), archive.Selection(Ticket.objects.all()), progress)
+    assert told == [2, 4, 5]

@@ -97,16 +97,20 @@ def _tickets(selection: Selection, progress: Callable[[int], object]) -> Iterato
         Prefetch("messages", selection.rows(Message).select_related("author__user")),
         Prefetch("attachments", selection.rows(Attachment)),
     )
-    for count, ticket in enumerate(tickets.order_by("number").iterator(BATCH), 1):
-        yield sheet.cells(ticket) | {
-            "quoted": ticket.quoted,
-            "hand_off": ticket.summary,
-            "kept_from": _kept_from(ticket) if ticket.confidential else "",
-            "comments": [_comment(message, ticket, selection.reader) for message in ticket.messages.all()],
-            "files": [_path(file) for file in ticket.attachments.all()],
-        }
-        if count % BATCH == 0:
-            progress(count)
+    done = 0
+    for batch in sheet.batches(tickets):
+        yield from (_ticket(ticket, selection.reader) for ticket in batch)
+        progress(done := done + len(batch))
+
+
+def _ticket(ticket: Ticket, reader: Member | None) -> dict[str, Any]:
+    return sheet.cells(ticket) | {
+        "quoted": ticket.quoted,
+        "hand_off": ticket.summary,
+        "kept_from": _kept_from(ticket) if ticket.confidential else "",
+        "comments": [_comment(message, ticket, reader) for message in ticket.messages.all()],
+        "files": [_path(file) for file in ticket.attachments.all()],
+    }
 
 
 def _kept_from(case: Ticket) -> str:
