@@ -90,6 +90,8 @@ class UpdateDeal(Write):
         self._check()
         if deal[self.field] not in (self.before, self.after):
             raise Refusal(409, "deal_changed", "The deal has changed since this was proposed.")
+        if deal["stage"] not in OPEN_STAGES and self.field != "stage" and deal[self.field] != self.after:
+            raise Refusal(409, "deal_changed", "The deal is now won or lost, so its fields are left alone.")
         store.save_record("deal", deal | {self.field: self.after})
         return {"changed": deal[self.field] != self.after, "field": self.field}
 

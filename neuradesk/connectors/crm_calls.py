@@ -93,6 +93,8 @@ class DealUpdate(BaseModel, extra="forbid"):
     def require_unmoved(self, deal: CrmDeal) -> None:
         if as_text(getattr(deal, self.field)) != self.before:
             raise Refused(_("The deal has changed in the CRM since this was proposed."))
+        if deal.is_closed and self.field != "stage":  # Winning an overdue deal leaves its close date alone.
+            raise Refused(_("The deal is now won or lost in the CRM, so its fields are left alone."))
 
 
 def labels() -> dict[str, str]:

@@ -182,6 +182,14 @@ def test_a_change_between_the_read_and_the_write_is_kept(salesforce, monkeypatch
     assert salesforce.deal["Amount"] == 1.0
 
 
+def test_a_deal_that_has_closed_since_is_left_alone(salesforce):
+    salesforce.deal.update(StageName="Closed Won", IsClosed=True, IsWon=True)
+    before = dict(salesforce.deal)
+    with pytest.raises(Refused, match="won or lost"):
+        update(salesforce)
+    assert salesforce.deal == before
+
+
 def test_each_field_is_updated_and_read_back(desk, salesforce):
     ticket, deal = proposing.ticket_of(desk), salesforce.deal
     salesforce.script("GET", "/query/", HANG_UP)  # A read that fails is simply tried again.

@@ -66,6 +66,19 @@ def test_an_update_runs_once_under_a_double_click_a_killed_worker_and_a_rerun(de
     assert ("D-1001", "close_date_past") not in waiting()
 
 
+def test_an_overdue_deal_that_was_won_meanwhile_keeps_its_close_date(desk):
+    desk.connect_crm()
+    deal = reading.crm().deal("D-1001")
+    later = max(deal.close_date, day()) + timedelta(1)
+    review(changed(healthy(), deal_id=deal.id, close_date=deal.close_date), as_of=later)
+    win = {"deal_id": deal.id, "field": "stage", "before": deal.stage, "after": "Closed Won"}
+    desk.mock.post("/crm/update-deal", json=win).raise_for_status()
+    approve(desk, finding := Finding.objects.get(deal_id=deal.id, code="close_date_past"))
+    desk.work()
+    assert "won or lost" in Finding.objects.get(pk=finding.pk).proposal.outcome
+    assert reading.crm().deal(deal.id).close_date == deal.close_date
+
+
 def test_a_nudge_is_mailed_once_within_the_limits(desk, inbox):
     set_playbook(desk, "nudges: {per_owner_per_day: 1}")
     review(deals := [replace(deal, next_step="") for deal in healthy(2)])

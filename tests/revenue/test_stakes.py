@@ -2,7 +2,7 @@ from datetime import date
 from decimal import Decimal
 
 from neuradesk.revenue.odds.fitting import Basis, Odds
-from neuradesk.revenue.odds.stakes import total, weigh
+from neuradesk.revenue.odds.stakes import weigh
 from neuradesk.revenue.rules.findings import Finding
 from neuradesk.revenue.rules.values import Action, Code, Risk
 from neuradesk.revenue.snapshots.values import Deal
@@ -35,8 +35,3 @@ def test_a_missing_amount_is_estimated_from_the_last_known_or_the_median():
     assert weighed(past, found(Code.MISSING_FIELD, None, "amount", 1000)) == [(250, True)] * 2
     assert weighed(past) == [(50, True)]
     assert weighed(past, others=[]) == [(0, True)]
-
-
-def test_a_total_counts_each_deal_once():
-    assert total([("1", Decimal(200)), ("2", Decimal(5)), ("1", Decimal(250)), ("1", Decimal(1))]) == 255
-    assert total([]) == 0

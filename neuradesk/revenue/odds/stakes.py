@@ -41,11 +41,3 @@ def weigh(findings: Sequence[Finding], odds: Odds, open_deals: Iterable[Deal], a
             in_doubt = amount
         stakes.append(Stake(chance, abs(in_doubt), amount is None))
     return stakes
-
-
-def total(at_risk: Iterable[tuple[str, Decimal]]) -> Decimal:
-    """Of findings, as (deal id, money at risk). A deal counts once, by its largest."""
-    largest: dict[str, Decimal] = {}
-    for deal_id, money in at_risk:
-        largest[deal_id] = max(money, largest.get(deal_id, NOTHING))
-    return sum(largest.values(), NOTHING)
