@@ -7,7 +7,6 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
-from neuradesk.revenue.odds import model
 from neuradesk.revenue.odds.features import Features
 from neuradesk.revenue.odds.fitting import Basis, fit, split
 from neuradesk.revenue.odds.history import closed_deals
@@ -170,16 +169,3 @@ def test_the_record_is_plain_json_and_odd_deals_get_a_probability():
     ]
     assert all(0.3 < chance < 0.7 for chance in odds.of(odd, TODAY))
     assert odds.of([], TODAY) == []
-
-
-@pytest.mark.parametrize(("noise", "cut"), [(2, 0), (0, 0), (0.5, 3)])
-def test_the_fit_is_scikit_learns_even_for_separable_or_rare_wins(noise, cut):
-    from sklearn.linear_model import LogisticRegression
-
-    random = np.random.default_rng(0)
-    rows = np.column_stack([random.normal(size=(2000, 4)), np.zeros(2000)])
-    won = (rows[:, 0] - rows[:, 1] + noise * random.normal(size=2000) > cut).astype(float)
-    theirs = LogisticRegression(C=model.STRENGTH, tol=1e-10, max_iter=1000).fit(rows, won)
-    ours = model._fit(rows, won)
-    assert ours == pytest.approx([*theirs.coef_[0], *theirs.intercept_], abs=1e-4)
-    assert ours[4] == 0  # `train` knows an unused feature by this.

@@ -9,7 +9,6 @@ from neuradesk.revenue.odds.features import Array, Features
 from neuradesk.revenue.odds.history import Closed
 
 STRENGTH = 0.1  # scikit-learn's C
-STEPS = 20
 MOST_DEVIATIONS = 3  # A deal unlike any in history gets no extreme probability for that.
 Z_95 = 1.96
 
@@ -49,26 +48,16 @@ def train(closed: Sequence[Closed], features: Features, like: Model | None = Non
 
     It leaves out the features that `like` had no values of, since no trial has covered those.
     """
+    from sklearn.linear_model import LogisticRegression
+
     rows, won = examples(closed, features)
     if like:
         rows[:, like.weights == 0] = np.nan
     known = np.ma.masked_invalid(rows)
     means, spreads = known.mean(axis=0).filled(0), known.std(axis=0).filled(0)
     scales = np.where(spreads > 1e-9, spreads, 1)
-    fitted = _fit(_standard(rows, means, scales), won)
-    return Model(means, scales, fitted[:-1], float(fitted[-1]))
-
-
-def _fit(rows: Array, won: Array) -> Array:
-    """The weights, then the intercept, by Newton's method. scikit-learn would stay in the server's memory."""
-    penalty = np.diag([1 / STRENGTH] * rows.shape[1] + [0])
-    rows = np.column_stack([rows, np.ones(len(rows))])
-    fitted = np.zeros(rows.shape[1])
-    for _ in range(STEPS):
-        chances = 1 / (1 + np.exp(-rows @ fitted))
-        curvature = (rows.T * (chances * (1 - chances))) @ rows + penalty
-        fitted -= np.linalg.solve(curvature, rows.T @ (chances - won) + penalty @ fitted)
-    return fitted
+    fitted = LogisticRegression(C=STRENGTH, max_iter=1000).fit(_standard(rows, means, scales), won)
+    return Model(means, scales, fitted.coef_[0], float(fitted.intercept_[0]))
 
 
 def examples(closed: Sequence[Closed], features: Features) -> tuple[Array, Array]:
