@@ -5,6 +5,7 @@ from django import template
 from agents.autonomy import drafts, modes, shadow
 from agents.autonomy.modes import Mode
 from neuradesk.approvals.models import Proposal
+from neuradesk.approvals.selectors import may_confirm
 from tickets.models import Ticket
 
 register = template.Library()
@@ -23,6 +24,7 @@ def intention(context: template.RequestContext, ticket: Ticket) -> dict[str, Any
         "text": text,
         "citations": citations,
         "is_withheld": drafts.is_withheld(latest, member),
+        "may_decide": latest.proposal is not None and may_confirm(member, latest.proposal),
         "verdict": shadow.verdicts([latest])[0] if latest.mode == Mode.SHADOW else None,
         "reasons": Proposal.Reason.choices,
     }
