@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from unicodedata import normalize
 
 from django.utils.translation import gettext as _
 from rapidfuzz import fuzz
@@ -48,7 +49,7 @@ def find(crm: CrmReader, names: Sequence[str], said: str = "") -> Match:
     found: dict[str, CrmAccount] = {}
     is_complete = True
     for name in names:
-        fitting, is_all = _candidates(crm, name)
+        fitting, is_all = _candidates(crm, name, _as_typed(name, said))
         in_full = _in_full(fitting, said or name)
         found |= {account.id: account for account in in_full or fitting}
         is_complete &= is_all or bool(in_full) or not fitting
@@ -77,10 +78,19 @@ def _is_name(word: str, opens_sentence: bool) -> bool:
     return word == "&" or (word[0].isupper() and not (opens_sentence and fold(word) in familiar()))
 
 
-def _candidates(crm: CrmReader, name: str) -> tuple[list[CrmAccount], bool]:
+def _as_typed(name: str, said: str) -> str:
+    """`names_in` drops accents and spaces out an "&", and a CRM would find neither."""
+    typed = normalize("NFC", said)
+    plain = "".join(normalize("NFD", letter)[0] for letter in typed)
+    found = re.search(r"\s*".join(map(re.escape, name.split())), plain)
+    return " ".join(typed[found.start() : found.end()].split()) if found else name
+
+
+def _candidates(crm: CrmReader, name: str, typed: str) -> tuple[list[CrmAccount], bool]:
     """With whether there can be no others. A CRM finds only exact text, and a slip spoils one end at most."""
-    first = key_words(name)[0]
-    for queries in ([name], dict.fromkeys([first[:FRAGMENT], first[-FRAGMENT:]])):
+    first, *rest = key_words(name)
+    ends = dict.fromkeys([first[:FRAGMENT], first[-FRAGMENT:]])
+    for queries in ([typed], ends, rest[:1]):  # One accent can spoil both ends.
         answers = [crm.find_accounts(query) for query in queries]
         if fitting := [account for answer in answers for account in answer if _fits(name, account)]:
             return fitting, all(len(answer) < MOST_MATCHES for answer in answers)

@@ -17,6 +17,7 @@ from knowledge.passages import Findings
 from neuradesk.approvals import crm
 from neuradesk.approvals.models import Proposal
 from neuradesk.connectors.operations import CREATE_TASK
+from neuradesk.core import calendars
 from neuradesk.core.errors import Refusal
 from neuradesk.core.models import Queue
 from tickets.models import Ticket
@@ -78,6 +79,7 @@ def _propose_task(ticket: Ticket, box: Toolbox) -> None:
     if not (box.task and box.match and box.match.overview) or earlier.exists():
         return
     (subject, due), account = box.task, box.match.overview.account
+    due = calendars.current().working_day(due, 1)
     task = {"subject": subject, "due_date": due, "description": f"NeuraDesk ticket {ticket}"}
     with suppress(Refusal):  # The draft is worth having without it.
         crm.propose(

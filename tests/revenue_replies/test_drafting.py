@@ -1,6 +1,8 @@
 """From a question to a draft and a task, with and without a language model."""
 
+from datetime import date
 from ipaddress import ip_network
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import pytest
@@ -13,8 +15,9 @@ from agents.rehearsal import rehearse
 from agents.revenue import accounts
 from neuradesk.connectors import reading
 from neuradesk.connectors.base import Busy
+from neuradesk.connectors.crm import MOST_MATCHES, CrmAccount
 from neuradesk.core import jobs
-from neuradesk.core.models import Event
+from neuradesk.core.models import Event, Organisation
 from neuradesk.llm import grounding
 from tests.company import asked
 from tests.llm.fake import BASES, error, replying
@@ -141,6 +144,36 @@ def test_names_are_matched_loosely(desk):
     }
     found = {text: accounts.find(reading.crm(), accounts.names_in(text), text).overview for text in meant}
     assert {text: each and each.account.id for text, each in found.items()} == meant
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [("Télécom", "Télécom"), ("Crédit Mutuel", "Credit Mutuel"), ("B&Q", "B&Q")],
+)
+def test_accents_and_signs_do_not_hide_an_account(models, name, typed):
+    others = [CrmAccount(id=str(n), name=f"Abbey {n}") for n in range(MOST_MATCHES)]
+    held, text = [*others, CrmAccount(id="meant", name=name)], f"What stage is the {typed} deal at?"
+    crm = SimpleNamespace(
+        find_accounts=lambda part: [a for a in held if part.casefold() in a.name.casefold()][:MOST_MATCHES],
+        overview=lambda account_id: account_id,
+    )
+    assert accounts.find(crm, accounts.names_in(text), text).overview == "meant"
+
+
+def test_a_task_is_due_on_a_working_day(desk):
+    with patch.object(Organisation, "today", return_value=date(2031, 3, 7)):  # A Friday.
+        desk.ask(ANGRY)
+    assert tasks().get().arguments["due_date"] == "2031-03-10"
+
+
+@pytest.mark.parametrize("asker", ["revenue", "employee"])
+def test_only_the_team_is_offered_a_drafts_buttons(desk, asker):
+    ticket = desk.ask(DEAL, asker)
+    buttons = ["Approve and send", "Send as edited", "Reject the draft"]
+    ours, theirs = (staff_page(desk, who, ticket) for who in ("admin", "admin2"))
+    assert [each for each in buttons if each in ours] == buttons
+    assert [each for each in buttons if each in theirs] == []
+    assert "It waits for Revenue operations." in theirs
 
 
 def test_the_crm_is_read_outside_the_tickets_lane_and_its_absence_is_a_plain_hand_off(desk):
