@@ -112,6 +112,7 @@ class Chain:
         understanding = self.steps.take(
             "intake", files.understand, reading.directory.get(), request=self.request, enclosed=self.enclosed
         )
+        intakes = understanding
         if not self.private and consulting.may_classify(self.request, understanding):
             second = self._consult("classify", consulting.understand, understanding, request=self.request)
             understanding = second or understanding
@@ -123,7 +124,7 @@ class Chain:
         self.route = route = self._find_route(understanding)
         if route.request_type and not label:
             return self._follow_type(understanding, route)
-        if matter := self._revenue_matter(understanding):
+        if matter := self._revenue_matter(understanding, intakes):
             return self._for_revenue(understanding, matter)
         if self._joins_outage(understanding, route):
             return None
@@ -176,18 +177,24 @@ class Chain:
             return self.escalate(HandOver(reason=reason))
         return self._ask_for_field(understanding, route)
 
-    def _revenue_matter(self, understanding: Understanding) -> "Matter | None":
-        if self.private or not revenue.is_enabled():
+    def _revenue_matter(self, understanding: Understanding, intakes: Understanding) -> "Matter | None":
+        """Only intake's own view that the opening words are private can be overruled."""
+        if self.ticket.confidential or self.enclosed.quote or not revenue.is_enabled():
+            return None
+        opening = self.request.text
+        if self.private and not (
+            intakes.private and (self.words == opening or screening.may_be_private(opening))
+        ):
             return None
         from agents.revenue.recognising import matter_of
 
-        return matter_of(self.request.text, understanding, self.ticket.overheard_as)
+        return matter_of(opening, understanding, reading.directory.get(), self.ticket.overheard_as)
 
     def _for_revenue(self, understanding: Understanding, matter: "Matter") -> None:
         from agents.revenue import filing
 
         self.understanding = understanding = filing.as_understood(understanding, matter, self.request.text)
-        self.route, self.steps.withheld = filing.route_for(matter), True
+        self.route, self.steps.withheld, self.private = filing.route_for(matter), True, False
         self.findings = self._look_up(question=self.words, kind=understanding.kind, exclude=self.refused)
         if self.findings.verdict == "answer" and screening.instructs(self.findings.passages[0].text):
             return self.escalate(HandOver(reason=TAINTED, queue=Queue.SECURITY))

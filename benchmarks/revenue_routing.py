@@ -16,7 +16,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As the desk runs.
 
 from agents.intake.agent import prepare
 from agents.revenue.recognising import matter_of
-from tests.intake.sample import ask
+from tests.intake.sample import DIRECTORY, ask
 
 TESTS = Path(__file__).parents[1] / "tests"
 HELD_OUT = [
@@ -31,7 +31,7 @@ def report(path: Path) -> None:
     taken, seconds = Counter[str](), []
     for text in [json.loads(line)["text"] for line in lines] if path.suffix == ".jsonl" else lines:
         understanding, started = ask(text), process_time()
-        matter = matter_of(text, understanding)
+        matter = matter_of(text, understanding, DIRECTORY)
         seconds.append(process_time() - started)
         taken[str(matter or ("private" if understanding.private else "ordinary"))] += 1
     name, cost = "/".join(path.parts[-3:]), median(seconds) * 1000
