@@ -46,7 +46,6 @@ class UnsavedSteps(Steps):
         self._run, self._saved, self._unsaved = Run(ticket=ticket), {}, []
 
     def commit(self) -> NoReturn:
-        """Every write of the chain comes through here, so one that `Rehearsal` forgot cannot happen."""
         raise RuntimeError("A rehearsal saves nothing.")
 
 
@@ -62,7 +61,6 @@ class Rehearsal(Chain):
         self.request = reading.request_of(ticket).model_copy(update={"replies": ()})
         self.words, self.enclosed = self.request.text, files.Enclosed()
         self.refused = articles.written_from(ticket)
-        self.understanding = self.findings = self.route = None
 
     def _find_route(self, understanding: Understanding) -> Route:
         rules = partial(routing.rules_with, self.router)

@@ -3,7 +3,7 @@
 from neuradesk.core.events import Subscription
 from neuradesk.core.jobs import Lane
 
-RUN_AGENTS = Subscription("agents.chain.run", Lane.TICKETS)
+RUN_AGENTS = Subscription("agents.running.run", Lane.TICKETS)
 FOLLOW_PROPOSAL = Subscription("tickets.proposals.follow")
 REFRESH_APPROVERS = Subscription("neuradesk.approvals.gate.refresh_approvers", Lane.TICKETS)
 IMPORT_UPLOAD = Subscription("knowledge.uploads.run", Lane.SLOW)
@@ -19,9 +19,9 @@ TELL_LINKED = Subscription("neuradesk.incidents.telling.tell_all", Lane.ACTIONS)
 SUBSCRIPTIONS = {
     "ticket.opened": [RUN_AGENTS],
     "run.requested": [RUN_AGENTS],
-    "run.consulting": [Subscription("agents.chain.run", Lane.LLM)],
+    "run.consulting": [Subscription("agents.running.run", Lane.LLM)],
     "handoff.made": [Subscription("agents.programs.summarise.summarise", Lane.LLM)],
-    "run.continued": [Subscription("agents.chain.run", Lane.ACTIONS)],
+    "run.continued": [Subscription("agents.running.run", Lane.ACTIONS)],
     "attachment.added": [Subscription("agents.files.read", Lane.ACTIONS)],
     "message.held": [WITHDRAW_DRAFT, Subscription("agents.screening.screen", Lane.TICKETS)],
     "ticket.closed": [
@@ -126,7 +126,7 @@ SUBSCRIPTIONS = {
     "directory.sync_requested": [Subscription("neuradesk.connectors.sync.run", Lane.SLOW)],
     "job.abandoned": [
         Subscription("neuradesk.connectors.sync.give_up"),
-        Subscription("agents.chain.give_up"),
+        Subscription("agents.running.give_up"),
         Subscription("agents.files.give_up"),
         Subscription("neuradesk.insights.evaluation.running.give_up"),
         Subscription("neuradesk.insights.replay.running.give_up"),

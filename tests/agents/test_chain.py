@@ -2,7 +2,7 @@
 
 import pytest
 
-from agents import action, chain, knowledge
+from agents import action, knowledge, running
 from agents.intake import agent as intake
 from knowledge.encoders import ModelsUnavailable
 from neuradesk.core import jobs
@@ -154,7 +154,7 @@ def test_a_ticket_that_kills_every_worker_reaches_a_person(acme, monkeypatch):
 
 def test_a_run_delivered_twice_replies_once(acme):
     ticket = acme.ask("My mouse is broken")
-    chain.run(Event.objects.get(kind="ticket.opened"))
+    running.run(Event.objects.get(kind="ticket.opened"))
     assert len(said(ticket)) == 1
 
 

@@ -197,7 +197,7 @@ def test_with_no_model_a_ticket_makes_no_query_or_job_for_one(acme, articles):
 
 def test_with_no_model_none_of_the_libraries_is_imported():
     program = (
-        "import sys, django; django.setup(); import agents.chain, neuradesk.urls;"
+        "import sys, django; django.setup(); import agents.running, neuradesk.urls;"
         "print({'dspy', 'groq', 'openai', 'anthropic'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
