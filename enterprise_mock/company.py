@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from datetime import date
 from pathlib import Path
 from typing import Any
 from uuid import NAMESPACE_DNS, uuid5
@@ -10,6 +11,8 @@ from uuid import NAMESPACE_DNS, uuid5
 from .errors import Refusal
 
 Json = dict[str, Any]
+
+CRM_WRITTEN = date(2027, 1, 1)
 
 
 @dataclass
@@ -146,8 +149,11 @@ def find_resource(key: str) -> Resource:
     raise Refusal(404, "unknown_resource", f"There is no resource {key!r}.")
 
 
-def sample_records() -> Iterator[tuple[str, Json]]:
-    """The CRM as it stood on 1 January 2027."""
+def sample_records(today: date) -> Iterator[tuple[str, Json]]:
+    """The CRM, with its dates moved so that it is as fresh today as when it was written."""
+    shift = today - CRM_WRITTEN
     for kind in ("account", "deal"):
         with (Path(__file__).with_name("crm_data") / f"{kind}s.csv").open(encoding="utf-8") as file:
-            yield from ((kind, record) for record in csv.DictReader(file))
+            for record in csv.DictReader(file):
+                days = [name for name in record if name.endswith("_date")]
+                yield kind, record | {name: str(date.fromisoformat(record[name]) + shift) for name in days}

@@ -7,6 +7,7 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 
 from .company import Json, Person, sample_records
@@ -33,7 +34,7 @@ class Store:
             if self._db.execute("PRAGMA user_version").fetchone() == (0,):
                 for person in seed:
                     self.save(person)
-                for kind, record in sample_records():
+                for kind, record in sample_records(datetime.now(UTC).date()):
                     self.save_record(kind, record)
                 self._db.execute("PRAGMA user_version = 1")
 

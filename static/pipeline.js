@@ -60,8 +60,14 @@ if (pane) {
     if (isLeaving) event.preventDefault();
     isLeaving = true;
   });
-  pane.addEventListener("keydown", ({ key, isComposing }) => {
-    if (key !== "Escape" || isComposing) return;
+  pane.addEventListener("keydown", (event) => {
+    const { key, target, isComposing } = event;
+    if (isComposing) return;
+    if (key === "Enter" && target.name === "note") {
+      event.preventDefault(); // It would reject with the first reason.
+      target.form.querySelector("button").focus();
+    }
+    if (key !== "Escape") return;
     pane.querySelector(".choices details[open]")?.removeAttribute("open");
     current()?.focus();
   });

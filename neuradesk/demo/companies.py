@@ -1,6 +1,7 @@
 """The sample organisations and their sign-ins."""
 
 from pathlib import Path
+from typing import cast
 
 from django.conf import settings
 from django.contrib.auth.hashers import make_password
@@ -9,6 +10,7 @@ from django.db import transaction
 
 from knowledge.importing import import_path
 from neuradesk.connectors import reading, sync
+from neuradesk.connectors.crm import CrmReader
 from neuradesk.connectors.kinds import CRMS
 from neuradesk.connectors.models import Connection
 from neuradesk.core import events, revenue
@@ -51,8 +53,7 @@ def load(mock_url: str) -> None:
     with acting_for(create_companies(password())):
         connect_mock(mock_url, mock_process.secret())
         _add_content()
-        _add_revenue_desk()
-        connect_mock_crm(mock_url, mock_process.secret())
+        _add_revenue_desk(connect_mock_crm(mock_url, mock_process.secret()))
 
 
 @transaction.atomic
@@ -78,13 +79,14 @@ def connect_mock(url: str, secret: str) -> None:
         sync.sync(connection)
 
 
-def connect_mock_crm(url: str, secret: str) -> None:
+def connect_mock_crm(url: str, secret: str) -> Connection:
     connection = Connection.objects.filter(kind__in=CRMS).first() or Connection(
         name="Mock CRM", kind="mock-crm"
     )
     if connection.kind == "mock-crm":  # An admin may have connected a real one since.
         connection.settings = {"url": url, "secret": secret, "operators_url": url}
         connection.save()
+    return connection
 
 
 def _add_content() -> None:
@@ -95,16 +97,17 @@ def _add_content() -> None:
         add_outage()
 
 
-def _add_revenue_desk() -> None:
+def _add_revenue_desk(crm: Connection) -> None:
     """Once, so that it stays off if an admin turns it off. A worker does the review, after the start."""
     if Queue.objects.filter(slug=Queue.REVENUE).exists():
         return
+    day = sample.day_in(cast(CrmReader, reading.reader(crm))) or current_organisation().today()
     with transaction.atomic():
         revenue.set_enabled(True)
         events.record("revenue_desk.turned_on")  # A worker then trains what tells its tickets from the rest.
         admin = Member.objects.get(user__email="admin@acme.example")
         admin.queues.add(Queue.named(Queue.REVENUE))
         add_member("revenue@acme.example", "Riley Novak", admin.user.password, STAFF, [Queue.REVENUE])
-        old, new = sample.pair(sample.WRITTEN)  # With the mock's dates, or it would refuse each update.
-        runs.from_files(None, new, old, max(current_organisation().today(), sample.WRITTEN))
+        old, new = sample.pair(day)
+        runs.from_files(None, new, old, day)
     add_playbooks()

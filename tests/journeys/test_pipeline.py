@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from neuradesk.approvals.models import Proposal
 from tests.waiting import wait_until
 
 
@@ -20,9 +21,15 @@ def test_a_deal_is_changed_once_by_keyboard_alone(desk, sign_in):
     keys.press("Escape")
     keys.press("1")  # Nor this, until the reasons are shown.
     keys.press("r")
+    keys.press("w")
+    keys.type("Agreed with 1 buyer")
+    keys.press("Enter")  # It only leaves the note.
     keys.press("4")
     expect(page.get_by_role("status")).to_contain_text(f"Rejected: {findings[0]['account']}", timeout=30_000)
     expect(focused).to_contain_text(findings[1]["account"])
+
+    rejected = api.get(f"/pipeline/findings/{findings[0]['id']}").json()
+    assert (rejected["reason_code"], rejected["note"]) == (Proposal.Reason.values[3], "Agreed with 1 buyer")
 
     for _ in range(place - 1):
         keys.press("j")
@@ -45,6 +52,7 @@ def test_a_refused_upload_stays_chosen(sign_in):
     page.get_by_label("Snapshot", exact=True).set_input_files(
         {"name": "deals.csv", "mimeType": "text/csv", "buffer": rows}
     )
+    expect(page.get_by_label("Only this currency")).to_have_value("")
     page.get_by_role("button", name="Review", exact=True).click()
     expect(page.get_by_role("alert")).to_contain_text("order of dates", timeout=30_000)
     page.get_by_label("03/04 means").select_option("day-first")

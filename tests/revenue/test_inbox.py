@@ -9,6 +9,7 @@ from django.test.utils import CaptureQueriesContext
 
 from neuradesk.core import revenue
 from neuradesk.revenue import playbooks, schedule
+from neuradesk.revenue.inbox import showing
 from neuradesk.revenue.models import Finding
 from neuradesk.revenue.snapshots.writing import to_csv
 from tests.revenue.reviewing import changed, day, healthy, review, set_playbook
@@ -80,6 +81,24 @@ def test_a_long_list_is_paged_and_filtered_in_the_same_few_queries(desk):
     assert rows(findings[55].get_absolute_url()) == findings[50:]
     assert rows(q="d-59", owner="riley", code="missing_next_step") == findings[:1]
     assert rows(code="amount_dropped") == rows(owner="Nobody") == rows(q="\0%") == []
+
+
+def test_a_rejection_is_shown_with_its_note_and_on_a_similar_deal(desk):
+    (first, second, _), browser = stalled(), desk.browser("revenue")
+    rejection = {"reason_code": "wrong_timing", "note": "<i>Signed", "version": first.version}
+    browser.post(first.get_absolute_url(), rejection)
+    assert "&lt;i&gt;Signed" in browser.get(first.get_absolute_url()).text
+    pane = browser.get(second.get_absolute_url(), headers={"X-Pane": "1"}).text
+    assert "Rejected: It is the wrong time" in pane
+    assert "A 50% chance to win is assumed" in pane
+
+
+def test_a_deals_other_findings_are_found_by_an_index_however_long_its_id(desk):
+    deal = replace(healthy()[0], next_step="", last_activity_date=day(-90))
+    review([replace(deal, deal_id="D" * 100 + end) for end in "12"])
+    one, other = Finding.objects.filter(deal_id__endswith="1").order_by("pk")
+    assert list(found := showing.others(one, desk["revenue"])) == [other]
+    assert connection.vendor != "sqlite" or "findings_of_a_deal" in found.explain()
 
 
 def test_an_ambiguous_file_is_settled_by_an_option_and_its_corrupt_row_is_listed(desk):

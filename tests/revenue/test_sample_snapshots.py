@@ -3,16 +3,20 @@
 import csv
 from datetime import date, timedelta
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import enterprise_mock
 from benchmarks import crm
+from enterprise_mock.company import sample_records
+from neuradesk.connectors.crm import CrmDeal
 from neuradesk.revenue.odds.fitting import Basis, fit
 from neuradesk.revenue.odds.history import closed_deals
 from neuradesk.revenue.rules.playbook import default_playbook
 from neuradesk.revenue.rules.screening import screen
 from neuradesk.revenue.snapshots import sample
+from neuradesk.revenue.snapshots.contract import DATES
 from neuradesk.revenue.snapshots.reading import read, read_pair
 
 STAGES = default_playbook().stages.with_aliases
@@ -46,6 +50,16 @@ def test_the_sample_agrees_with_the_mock():
     ):
         account = accounts[deal["account_id"]]
         assert ours.items() <= (account | deal | {"deal_id": deal["id"], "account": account["name"]}).items()
+
+
+def test_on_any_first_day_the_pair_has_the_dates_of_the_mock():
+    today = date(2031, 8, 9)
+    held = {deal["id"]: CrmDeal(**deal) for kind, deal in sample_records(today) if kind == "deal"}
+    assert sample.day_in(SimpleNamespace(deal=held.get)) == today
+    ours = {deal.deal_id: deal for deal in read(*sample.pair(today)[1], STAGES).deals}
+    shared = held.keys() & ours.keys()
+    assert len(shared) == 39
+    assert all(getattr(ours[key], name) == getattr(held[key], name) for key in shared for name in DATES)
 
 
 def test_the_template_reads_back():

@@ -3,7 +3,7 @@ from neuradesk.approvals.models import Proposal
 DEAL = "Can I give Northwind a 15% discount on their renewal?"
 ANGRY = "Bluefin is threatening to cancel their contract"
 # What only the CRM says of Northwind.
-FACTS = ["Northwind Traders", "175,000", "175000", "2027-03-05", "ACC-101", "D-1001", "audit report"]
+FACTS = ["Northwind Traders", "175,000", "175000", "ACC-101", "D-1001", "audit report"]
 
 
 def facts_in(value):

@@ -207,13 +207,14 @@ def test_shadow_proposes_nothing_and_a_replay_reads_and_changes_nothing(desk):
 @pytest.mark.parametrize(
     ("reply", "led_by"),
     [
-        ("The deal is worth 175,000 and closes on 2027-03-05 [3].", "model"),
+        ("The deal is worth 175,000 and closes on {day} [3].", "model"),
         ("The deal is worth 185,000 [3].", "plan"),
-        ("The deal closes on 2027-04-09 [3].", "plan"),
+        ("The deal closes on 2019-04-09 [3].", "plan"),
         ("The deal is worth 175,000 [9].", "plan"),
     ],
 )
 def test_a_model_writes_the_reply_only_from_its_sources(desk, fake, reply, led_by):
+    reply = reply.format(day=reading.crm().deal("D-1001").close_date)
     model_says(fake, LOOK, NOTHING | {"reply": reply})
     desk.ask(DEAL, "revenue")
     assert step()["led_by"] == led_by

@@ -60,15 +60,10 @@ class Filters:
         return "&".join(filter(None, [f"state={self.state}", self.narrowing, f"page={page}" * (page > 1)]))
 
     def findings(self, member: Member) -> QuerySet[Finding]:
-        tab = ~Q(resolution="") if self.state == "resolved" else Q(state=self.state, resolution="")
-        return self._in_any_tab(member).filter(tab)
+        return self._in_any_tab(member).filter(_in_tab(self.state))
 
     def counts(self, member: Member) -> dict[str, int]:
-        counts = dict.fromkeys(TABS, 0)
-        groups = self._in_any_tab(member).order_by().values_list("state", "resolution").annotate(n=Count("*"))
-        for state, resolution, count in groups:
-            counts["resolved" if resolution else state] += count
-        return counts
+        return self._in_any_tab(member).aggregate(**{tab: Count("pk", filter=_in_tab(tab)) for tab in TABS})
 
     def _in_any_tab(self, member: Member) -> QuerySet[Finding]:
         rows = selectors.findings(member)
@@ -81,6 +76,10 @@ class Filters:
                 Q(account__icontains=word) | Q(deal_id__icontains=word) | Q(owner__icontains=word)
             )
         return rows
+
+
+def _in_tab(state: str) -> Q:
+    return ~Q(resolution="") if state == "resolved" else Q(state=state, resolution="")
 
 
 def beside(finding: Finding, rows: QuerySet[Finding]) -> Finding | None:

@@ -78,6 +78,7 @@ class PipelineFinding(Shape):
     at_risk = fields.FloatField()
     model = fields.DictField(help_text="What is estimated: `{win_probability, basis, explanation, …}`")
     reason_code = fields.CharField()
+    note = fields.CharField(help_text="Given with a rejection.")
     resolution = fields.CharField()
     outcome = fields.DictField(allow_null=True, help_text="`{operation, status, simulated, report}`")
 
@@ -97,6 +98,7 @@ def finding(row: Finding) -> Json:
         "after": as_text(found.after),
         "sentence": found.sentence,
         "recommendation": found.recommendation,
+        "note": proposal.outcome if proposal and row.state == Finding.State.REJECTED else "",
         "model": {
             "win_probability": row.probability,
             "basis": row.last_run.odds.get("basis"),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
@@ -10,6 +11,7 @@ from neuradesk.connectors.reading import crm_connection
 from neuradesk.core.models import Member
 from neuradesk.revenue import deciding, nudges, selectors
 from neuradesk.revenue.models import Finding
+from neuradesk.revenue.models.findings import DEAL_START, INDEXED
 from neuradesk.revenue.precedents import precedents
 from neuradesk.revenue.rules.values import Action
 
@@ -35,14 +37,21 @@ def offers(finding: Finding) -> list[Offer]:
     return [_offer(finding, each) for each in sorted(choices, key=lambda each: each.action != finding.action)]
 
 
+def others(finding: Finding, member: Member) -> QuerySet[Finding]:
+    """The deal's other tracked findings."""
+    near = selectors.findings(member).alias(start=DEAL_START).filter(start=finding.deal_id[:INDEXED])
+    same = near.filter(deal_id=finding.deal_id, account=finding.account)
+    # Asked for `resolution=""`, SQLite would walk the index of all tracked findings instead.
+    return same.exclude(resolution__in=Finding.Resolution.values).exclude(pk=finding.pk)
+
+
 def details(finding: Finding, member: Member) -> dict[str, Any]:
     on_offer = offers(finding)
-    others = selectors.findings(member).filter(deal_id=finding.deal_id, account=finding.account)
     return {
         "finding": finding,
         "offers": on_offer,
         "recommended": next((each for each in on_offer if each.action == finding.action), None),
-        "others": others.filter(resolution="").exclude(pk=finding.pk)[:MOST_OTHERS],
+        "others": others(finding, member)[:MOST_OTHERS],
         "precedents": precedents([finding])[finding.pk],
     }
 

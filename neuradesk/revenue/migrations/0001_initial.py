@@ -445,9 +445,16 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="finding",
             index=models.Index(
-                condition=models.Q(("resolution", "")),
-                fields=["organisation", "state", "-at_risk", "id"],
+                fields=["organisation", "resolution", "state", "-at_risk", "id"],
                 name="tracked_findings",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="finding",
+            index=models.Index(
+                models.F("organisation"),
+                models.Func("deal_id", template="SUBSTR(%(expressions)s, 1, 64)"),
+                name="findings_of_a_deal",
             ),
         ),
         migrations.AddIndex(

@@ -6,6 +6,7 @@ from decimal import Decimal
 from pathlib import Path
 from random import Random
 
+from neuradesk.connectors.crm import CrmReader
 from neuradesk.revenue.rules.playbook import default_playbook
 from neuradesk.revenue.snapshots.contract import DATES
 from neuradesk.revenue.snapshots.reading import File, read
@@ -78,6 +79,15 @@ def pair(today: date) -> tuple[File, File]:
     old = _as_of(today, [*map(_a_week_ago, deals), VANISHED, *closed])
     new = _as_of(today, [*deals[:23], *deals[22:], *closed]).replace(b",20000,", b",2O000,", 1)
     return (f"pipeline-{today - WEEK}.csv", old), (f"pipeline-{today}.csv", new)
+
+
+def day_in(crm: CrmReader) -> date | None:
+    """The day as of which the mock's CRM was filled. It refuses an update that starts from another date."""
+    ours = _open_deals()[0]
+    theirs = crm.deal(ours.deal_id)
+    if not (theirs and theirs.created_date and ours.created_date):
+        return None
+    return WRITTEN + (theirs.created_date - ours.created_date)
 
 
 def template(today: date) -> File:
