@@ -93,12 +93,12 @@ def test_a_rejection_is_shown_with_its_note_and_on_a_similar_deal(desk):
     assert "A 50% chance to win is assumed" in pane
 
 
-def test_a_deals_other_findings_are_found_by_an_index_however_long_its_id(desk):
+def test_a_deals_other_findings_are_found_without_walking_the_ranking(desk):
     deal = replace(healthy()[0], next_step="", last_activity_date=day(-90))
-    review([replace(deal, deal_id="D" * 100 + end) for end in "12"])
-    one, other = Finding.objects.filter(deal_id__endswith="1").order_by("pk")
+    review([replace(deal, deal_id=f"D-{end}") for end in "12"])
+    one, other = Finding.objects.filter(deal_id="D-1").order_by("pk")
     assert list(found := showing.others(one, desk["revenue"])) == [other]
-    assert connection.vendor != "sqlite" or "findings_of_a_deal" in found.explain()
+    assert connection.vendor != "sqlite" or "tracked_findings" not in found.explain()
 
 
 def test_an_ambiguous_file_is_settled_by_an_option_and_its_corrupt_row_is_listed(desk):

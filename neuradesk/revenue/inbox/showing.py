@@ -11,7 +11,6 @@ from neuradesk.connectors.reading import crm_connection
 from neuradesk.core.models import Member
 from neuradesk.revenue import deciding, nudges, selectors
 from neuradesk.revenue.models import Finding
-from neuradesk.revenue.models.findings import DEAL_START, INDEXED
 from neuradesk.revenue.precedents import precedents
 from neuradesk.revenue.rules.values import Action
 
@@ -39,9 +38,8 @@ def offers(finding: Finding) -> list[Offer]:
 
 def others(finding: Finding, member: Member) -> QuerySet[Finding]:
     """The deal's other tracked findings."""
-    near = selectors.findings(member).alias(start=DEAL_START).filter(start=finding.deal_id[:INDEXED])
-    same = near.filter(deal_id=finding.deal_id, account=finding.account)
-    # Asked for `resolution=""`, SQLite would walk the index of all tracked findings instead.
+    same = selectors.findings(member).filter(deal_id=finding.deal_id, account=finding.account)
+    # Asked for `resolution=""`, SQLite would read every row through an index, ten times more slowly.
     return same.exclude(resolution__in=Finding.Resolution.values).exclude(pk=finding.pk)
 
 

@@ -452,14 +452,6 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="finding",
             index=models.Index(
-                models.F("organisation"),
-                models.Func("deal_id", template="SUBSTR(%(expressions)s, 1, 64)"),
-                name="findings_of_a_deal",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="finding",
-            index=models.Index(
                 condition=models.Q(("decided_at__isnull", False)),
                 fields=["organisation", "decided_at"],
                 name="decided_findings",

@@ -20,9 +20,6 @@ from neuradesk.revenue.rules.values import Action, Code, Risk, as_text
 from neuradesk.revenue.snapshots.values import Deal
 
 VALUES = ("before", "after", "detail", "value")
-# An id may be longer than Postgres can index. SQLite uses the index only if the numbers are no parameters.
-INDEXED = 64
-DEAL_START = models.Func("deal_id", template=f"SUBSTR(%(expressions)s, 1, {INDEXED})")
 
 
 class Finding(TenantModel):
@@ -79,7 +76,6 @@ class Finding(TenantModel):
             models.Index(
                 fields=["organisation", "resolution", "state", "-at_risk", "id"], name="tracked_findings"
             ),
-            models.Index("organisation", DEAL_START, name="findings_of_a_deal"),
             models.Index(
                 fields=["organisation", "decided_at"],
                 condition=Q(decided_at__isnull=False),
