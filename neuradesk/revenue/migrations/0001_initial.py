@@ -445,7 +445,8 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="finding",
             index=models.Index(
-                fields=["organisation", "resolution", "state", "-at_risk", "id"],
+                condition=models.Q(("resolution", "")),
+                fields=["organisation", "state", "-at_risk", "id", "resolution"],
                 name="tracked_findings",
             ),
         ),

@@ -74,7 +74,10 @@ class Finding(TenantModel):
     class Meta:
         indexes = [
             models.Index(
-                fields=["organisation", "resolution", "state", "-at_risk", "id"], name="tracked_findings"
+                # With `resolution`, SQLite counts and skips findings without reading their rows.
+                fields=["organisation", "state", "-at_risk", "id", "resolution"],
+                condition=Q(resolution=""),
+                name="tracked_findings",
             ),
             models.Index(
                 fields=["organisation", "decided_at"],
