@@ -27,8 +27,6 @@ function edit(form) {
 }
 
 function upload(form) {
-  // The admin's theme takes every file input for its own widget, and fails on any other.
-  form.addEventListener("change", (event) => event.stopPropagation(), { capture: true });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const input = form.elements.files, files = [...input.files];

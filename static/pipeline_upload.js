@@ -3,9 +3,6 @@
 const form = document.getElementById("upload"), problem = document.getElementById("problem");
 const progress = form.querySelector("progress");
 
-// The admin theme would write a chosen file's name into the nearest text box, which is the currency.
-form.addEventListener("change", (event) => event.stopPropagation(), { capture: true });
-
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (!progress.hidden) return;

@@ -40,6 +40,7 @@ UNFOLD = {
     "SITE_FAVICONS": [{"rel": "icon", "href": lambda request: static("icon.svg")}],
     "SHOW_HISTORY": False,
     "STYLES": [lambda request: static("components.css"), lambda request: static("staff.css")],
+    "SCRIPTS": [lambda request: static("staff.js")],
     "COLORS": {
         "primary": {shade: f"#{colour}" for shade, colour in zip(SHADES, INDIGO.split(), strict=True)}
     },
