@@ -11,6 +11,7 @@ from typing import Any
 
 from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
+from django.utils import timezone
 
 from neuradesk.approvals.models import Proposal
 from neuradesk.core.models import Event, Organisation, Queue
@@ -64,7 +65,7 @@ def _story(ticket: Ticket, policy: Policy, hr: Queue) -> list[Any]:
         seconds=0 if ending in ("confirmed", "assumed") else random.lognormvariate(9.5, 1.2)
     )
     if ticket.resolved_at:
-        ticket.resolved_at = ticket.created_at + work
+        ticket.resolved_at = min(ticket.created_at + work, timezone.now())
         ticket.closed_as = "staff" if ending == "reopened" else ending
 
     moves = [("resolved", None)] if by_the_desk else [("escalated", None), ("claimed", ticket.assignee_id)]
