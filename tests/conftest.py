@@ -9,6 +9,7 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis.internal.conjecture import providers
 
 from agents.intake import agent as intake
+from agents.revenue import recognising
 from knowledge import encoders
 from knowledge.importing import import_path
 from neuradesk import demo
@@ -66,6 +67,7 @@ def _fresh_rate_limits():
 def models():
     encoders.prepare(print)
     intake.prepare(print)
+    recognising.prepare(print)
 
 
 @pytest.fixture

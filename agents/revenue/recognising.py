@@ -1,6 +1,7 @@
 """Tells a deal question or a customer's escalation from the desk's ordinary work, with a small model."""
 
 import re
+from collections.abc import Callable
 from enum import StrEnum
 from functools import cache
 from itertools import groupby
@@ -108,6 +109,12 @@ def votes_for(text: str) -> Votes:
     return Votes(*_load().logits(read.words, encoders.embed_query(text)).tolist())
 
 
+def prepare(report: Callable[[str], None]) -> Path:
+    path = encoders.CACHE_DIR / "revenue" / f"matters-{VERSION}.npz"
+    caching.train_once(path, "the model of revenue matters", [f"{__package__}.training"], report)
+    return path
+
+
 def warm_up(event: object) -> None:
     """So that no ticket waits for the training."""
     _load()
@@ -115,6 +122,4 @@ def warm_up(event: object) -> None:
 
 @cache
 def _load() -> intake.Model:
-    path = encoders.CACHE_DIR / "revenue" / f"matters-{VERSION}.npz"
-    caching.train_once(path, "the model of revenue matters", [f"{__package__}.training"], log.info)
-    return intake.Model(path)
+    return intake.Model(prepare(log.info))

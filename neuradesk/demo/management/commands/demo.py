@@ -60,7 +60,7 @@ class Command(process.ProcessCommand):
 
             with mock_process.running(HOST, port + 1) as mock:
                 database.prepare(self.report)
-                warming.prepare_models(self.report)
+                warming.prepare_models(self.report, for_revenue=True)
                 mock_process.wait_for(mock, HOST, port + 1)
                 companies.load(details["mock_url"])
                 process.work_in_this_process()

@@ -15,7 +15,7 @@ class Command(BaseCommand):
 
     def handle(self, *, mock_url: str, **options: Any) -> None:
         database.prepare(self.stdout.write)
-        warming.prepare_models(self.stdout.write)
+        warming.prepare_models(self.stdout.write, for_revenue=True)
         try:
             companies.load(mock_url)
         except ConnectorError as error:
