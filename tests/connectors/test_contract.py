@@ -9,7 +9,7 @@ from pydantic import SecretStr
 
 from enterprise_mock.company import sample_people
 from neuradesk.connectors.base import Busy, Call, ConnectorError, NoAnswer, Refused
-from neuradesk.connectors.kinds import BUILT_IN
+from neuradesk.connectors.kinds import BUILT_IN, CRMS
 from tests.connectors.system import State
 
 SYSTEMS = {
@@ -67,7 +67,8 @@ def assert_tells_no_secret(error, *connectors):
 
 def test_every_built_in_connector_takes_part():
     # A domain controller needs root and fixed ports, so `against_samba.py` tests that one apart.
-    assert {system.kind for system in SYSTEMS.values()} == set(BUILT_IN) - {"active-directory"}
+    # A CRM has no accounts to lock or reset: `tests/crm` tests those.
+    assert {system.kind for system in SYSTEMS.values()} == set(BUILT_IN) - {"active-directory", *CRMS}
 
 
 @on_systems()
