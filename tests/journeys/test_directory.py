@@ -10,7 +10,7 @@ from tests.waiting import wait_until
 CONNECT = """
 from neuradesk.connectors import sync
 from neuradesk.connectors.models import Connection, Resource
-connection = Connection.objects.get()
+connection = Connection.objects.get(is_directory=True)
 connection.name, connection.kind, connection.settings = "OpenLDAP", "ldap", {settings!r}
 connection.save()
 for slug, groups in {groups!r}.items():

@@ -25,7 +25,7 @@ def test_a_stand_in_is_picked_by_name_and_confirmed_by_the_other_admin(sign_in):
 def test_a_connection_is_tested_before_it_is_saved(sign_in):
     admin = sign_in("admin")
     admin.goto("/admin/connections/")
-    admin.get_by_role("link", name="Edit or test").click()
+    admin.get_by_role("link", name="Edit or test").first.click()  # The directory comes first.
     admin.get_by_role("button", name="Test connection").click()
     expect(admin.get_by_text("It holds 11 people")).to_be_visible()
     admin.get_by_label("Secret").fill("a wrong one")

@@ -1,6 +1,9 @@
 """Single sign-on in a browser, against a real provider."""
 
+from contextlib import suppress
+
 import pytest
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from tests.running_desk import Desk, address
@@ -49,9 +52,7 @@ def test_a_provider_is_set_up_and_a_newcomer_signs_in(desk, chromium, sign_in, p
         page.get_by_role("link", name="Sign in with your company").click()
         page.get_by_label("short name").fill("acme")
         page.get_by_role("button", name="Continue").click()
-        page.locator("#username").fill(address("nia"))
-        page.locator("#password").fill(provider.password)
-        page.keyboard.press("Enter")
+        enter(page, page.get_by_label("profile"), username=address("nia"), password=provider.password)
         for scope in ("email", "profile"):
             page.get_by_label(scope).check()
         page.get_by_role("button", name="Grant access").click()
@@ -62,8 +63,7 @@ def test_a_provider_is_set_up_and_a_newcomer_signs_in(desk, chromium, sign_in, p
         # It has a session of its own by now, so it asks only because the desk tells it to.
         page.goto("/accounts/reauthenticate/?next=/approvals")
         page.get_by_role("button", name="Continue").click()
-        page.locator("#password").fill(provider.password)
-        page.keyboard.press("Enter")
+        enter(page, page.get_by_text("What do you wish for?"), password=provider.password)
         go_back(page)
         # Its `auth_time` is 0 even now, and the desk believes nothing else.
         page.get_by_text("did not say that you have just signed in").wait_for()
@@ -74,3 +74,16 @@ def test_a_provider_is_set_up_and_a_newcomer_signs_in(desk, chromium, sign_in, p
 def go_back(page):
     page.get_by_text("What do you wish for?").wait_for()
     page.get_by_role("button", name="Continue").click()
+
+
+def enter(page, next_step, **fields):
+    """The provider's page draws its form again as it loads, and can lose what was typed before then."""
+    page.locator("#password").wait_for()
+    for _attempt in range(6):
+        with suppress(PlaywrightTimeout):
+            for name, value in fields.items():
+                page.locator(f"#{name}").fill(value, timeout=5_000)
+            page.locator("#password").press("Enter", timeout=5_000)
+        with suppress(PlaywrightTimeout):
+            return next_step.wait_for(timeout=10_000)
+    raise AssertionError(page.locator("body").inner_text())

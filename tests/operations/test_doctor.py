@@ -39,11 +39,12 @@ def test_a_sound_desk_passes_and_each_fault_is_named_with_its_fix(tmp_path, mode
         database.execute("UPDATE runtime_heartbeat SET host = 'elsewhere' WHERE role = 'worker'")
         database.execute("UPDATE runtime_heartbeat SET at = '2020-01-01 00:00:00' WHERE role = 'scheduler'")
     desk.python(STALE_JOB)
-    report = by_part(desk.failure("doctor"))
+    report = by_part(output := desk.failure("doctor"))
     failed = {part for part, line in report.items() if line.startswith("FAIL")}
     assert failed == {"keys", "address", "scheduler", "jobs", "directory"}
     assert "chmod" in report["keys"]
-    assert "acme: The directory did not answer" in report["directory"]
+    assert "acme: The directory did not answer" in output
+    assert "acme: The CRM did not answer" in output
     assert "No heartbeat" in desk.failure("doctor", "--only", "worker")
 
     desk.environment["NEURADESK_SIGNING_KEY"] = "x" * 40

@@ -13,6 +13,7 @@ from django.utils import timezone
 from agents.intake import model as intake
 from knowledge import encoders
 from neuradesk.connectors import reading
+from neuradesk.connectors.kinds import CRMS
 from neuradesk.connectors.models import Connection
 from neuradesk.core.jobs import Lane, under_way
 from neuradesk.core.models import Job
@@ -70,7 +71,9 @@ def oldest_job() -> Iterator[Finding]:
 
 
 def directories() -> Iterator[Finding]:
-    links = list(Connection.across_organisations().select_related("organisation").order_by("organisation_id"))
+    links = list(
+        Connection.across_organisations().select_related("organisation").order_by("organisation_id", "pk")
+    )
     if not links:
         yield Finding(Level.OK, "None is connected, so confirmed actions become tasks for staff.")
     with ThreadPoolExecutor(DIRECTORIES_AT_ONCE) as pool:
@@ -88,4 +91,4 @@ def _directory(link: Connection) -> Finding:
         return Finding(Level.FAIL, f"{slug}: {reason(error)}. {fix}")
     finally:
         connection.close()
-    return Finding(Level.OK, f"{slug}: The directory answers.")
+    return Finding(Level.OK, f"{slug}: The {'CRM' if link.kind in CRMS else 'directory'} answers.")
