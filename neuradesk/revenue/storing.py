@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from hashlib import sha256
-from itertools import islice
 from typing import Any, TypeVar
 from uuid import UUID
 
 from neuradesk.core import bursts
+from neuradesk.core.batching import batched
 from neuradesk.revenue.models import Chunk, StoredSnapshot
 from neuradesk.revenue.packing import pack_deal, unpack_deal
 from neuradesk.revenue.rules.playbook import Playbook
@@ -21,8 +21,7 @@ MOST_LISTED = 200
 
 
 def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
-    rest = iter(items)
-    while batch := list(islice(rest, size)):
+    for batch in batched(items, size):
         bursts.give_way()
         yield batch
 

@@ -3,8 +3,6 @@
 The provider sees and changes only the members that it provisioned. Those added by hand stay.
 """
 
-from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 from uuid import UUID
 
@@ -20,6 +18,7 @@ from scim2_models import (
 )
 
 from neuradesk.core import events
+from neuradesk.core.batching import batched
 from neuradesk.core.models import Group, GroupMember
 from neuradesk.core.text import checked_text
 from neuradesk.scim import filters, schemas
@@ -91,7 +90,7 @@ class Groups(Resources[PushedGroup, schemas.Group]):
         if selection:
             self._remove(row, _seats(row).filter(filters.query(selection, {"value": _seats_of})))
         elif removes and value is not None:
-            for batch in _batches(_ids(value)):
+            for batch in batched(_ids(value), BATCH):
                 self._remove(row, _seats(row).filter(member__pushed__scim_id__in=batch))
         elif operation.op == "add":
             self._add(row, _ids(value))
@@ -112,12 +111,12 @@ class Groups(Resources[PushedGroup, schemas.Group]):
 
     def _set(self, row: PushedGroup, wanted: list[UUID]) -> None:
         present = set(_seats(row).values_list("member__pushed__scim_id", flat=True))
-        for batch in _batches(list(present.difference(wanted))):
+        for batch in batched(list(present.difference(wanted)), BATCH):
             self._remove(row, _seats(row).filter(member__pushed__scim_id__in=batch))
         self._add(row, [each for each in wanted if each not in present])
 
     def _add(self, row: PushedGroup, ids: list[UUID]) -> None:
-        for batch in _batches(ids):
+        for batch in batched(ids, BATCH):
             users = PushedUser.objects.filter(scim_id__in=batch, is_deleted=False)
             found = dict(users.values_list("scim_id", "member"))
             if unknown := [each for each in batch if each not in found]:
@@ -151,8 +150,3 @@ def _ids(members: Any) -> list[UUID]:
         return list(dict.fromkeys(as_id(each.value) for each in checked))
     except (AttributeError, ValueError) as error:
         raise InvalidValueException(detail=_("Each member must be an object with a value.")) from error
-
-
-def _batches(ids: list[UUID]) -> Iterator[list[UUID]]:
-    remaining = iter(ids)
-    return iter(lambda: list(islice(remaining, BATCH)), [])

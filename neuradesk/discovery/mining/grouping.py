@@ -7,11 +7,11 @@ groups is the product of their mean vectors, so a group needs to remember nothin
 from base64 import b64decode, b64encode
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 
 from knowledge.encoders import Floats
+from neuradesk.core.batching import batched
 
 BATCH = 1000
 CARRIED = 1000
@@ -94,10 +94,9 @@ def _agglomerate(clusters: list[Cluster], known: Floats) -> list[Cluster]:
 
 def group(clusters: Iterable[Cluster], known: Floats) -> list[Cluster]:
     """The largest first. `known` has a vector for each kind of work that is to be kept apart."""
-    waiting = iter(clusters)
     carried: list[Cluster] = []
     settled: list[Cluster] = []
-    while batch := list(islice(waiting, BATCH)):
+    for batch in batched(clusters, BATCH):
         # Of equals, the newest stay, so that a kind that starts late can still gather.
         found = sorted(_agglomerate(batch + carried, known), key=lambda each: -each.weight)
         carried = found[:CARRIED]

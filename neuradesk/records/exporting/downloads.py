@@ -1,6 +1,5 @@
 """Exports that an admin or HR asks for: made by a job, and theirs to download for a day."""
 
-from itertools import islice
 from tempfile import TemporaryFile
 from typing import Any
 
@@ -13,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from neuradesk.core import events
+from neuradesk.core.batching import batched
 from neuradesk.core.errors import Conflict, Forbidden
 from neuradesk.core.models import Event, Member
 from neuradesk.records.exporting import archive
@@ -75,7 +75,6 @@ def _allowed(export: Export) -> QuerySet[Ticket]:
 
 def _choose(export: Export) -> int:
     Exported.objects.filter(export=export).delete()
-    ids = iter(list(_allowed(export).values_list("pk", flat=True)))
-    while batch := list(islice(ids, archive.BATCH)):
+    for batch in batched(_allowed(export).values_list("pk", flat=True), archive.BATCH):
         Exported.objects.bulk_create(Exported(export=export, ticket_id=pk) for pk in batch)
     return Exported.objects.filter(export=export).count()
